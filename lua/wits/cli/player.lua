@@ -25,7 +25,7 @@ local system = require "wits.cli.system"
 ---@field private reel wits.cli.Reel
 ---@field private answers table<string, { taken: integer, [integer]: table }> for the coming tick
 ---@field private gate wits.cli.Gate
----@field private before { path: string, modules: table<string, true> }?
+---@field private modules table? closing it forgets a scene's modules
 local Player = {}
 Player.__index = Player
 
@@ -100,10 +100,7 @@ end
 ---@param recorded wits.cli.RecordedScene
 ---@param scripts string?
 function Player:start_scene(recorded, scripts)
-  self.before = { path = package.path, modules = {} }
-  for name in pairs(package.loaded) do
-    self.before.modules[name] = true
-  end
+  self.modules = script.forgetting()
   self.gate = { quiet = true, ask = function(...) return self:ask(...) end }
   self:read_answers()
   local path = scripts or locate(self.path, recorded)
@@ -197,17 +194,9 @@ function Player:inspect(id)
   return (self.reel:inspect(id))
 end
 
----A scene's modules are forgotten, as they may hold state.
 function Player:__close()
+  local _ <close> = self.modules
   self.reel:close()
-  if self.before then
-    package.path = self.before.path
-    for name in pairs(package.loaded) do
-      if not self.before.modules[name] and not package.preload[name] then
-        package.loaded[name] = nil
-      end
-    end
-  end
 end
 
 return Player

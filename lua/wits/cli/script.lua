@@ -71,6 +71,26 @@ function script.run(path, arguments, enter)
   return chunk(table.unpack(arguments)), file
 end
 
+---When the result is closed, the modules that scripts have loaded meanwhile are forgotten, as they
+---may hold state, and so are their folders.
+---@return table
+function script.forgetting()
+  local path, known = package.path, {}
+  for name in pairs(package.loaded) do
+    known[name] = true
+  end
+  return setmetatable({}, {
+    __close = function()
+      package.path = path
+      for name in pairs(package.loaded) do
+        if not known[name] and not package.preload[name] then
+          package.loaded[name] = nil
+        end
+      end
+    end,
+  })
+end
+
 ---@param result any
 ---@return boolean
 function script.is_scene(result)
