@@ -38,7 +38,8 @@ local function watch(body)
   rawset(os, "exit", function() error(EXITED) end)
   rawset(native, "brain", function(spec)
     local brain = compile(spec)
-    made[#made + 1] = { brain = brain, spec = spec }
+    -- The outline of a kind of job is compiled too, and has no keys.
+    made[#made + 1] = spec.keys and { brain = brain, spec = spec }
     return brain
   end)
   local ok, ending = xpcall(body, function(problem)
