@@ -299,6 +299,10 @@ void push_game(lua_State *L);
 
 int assign_rows(lua_State *L);
 
+/* ---- describe.c ---- */
+
+void describe_value(world *w, const value *of, struct pen *p);
+
 /* ---- holdings.c ---- */
 
 int list_holdings(lua_State *L);

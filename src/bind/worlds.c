@@ -60,6 +60,7 @@ static const script_ops lua_scripts = {
     .navigate = navigate_by_script,
     .same = same_object,
     .hash = hash_table,
+    .describe = describe_value,
     .release = release,
     .reseat = reseat,
     .ticked = ticked,

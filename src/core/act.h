@@ -49,8 +49,8 @@ struct frame {
 static inline frame frame_of(block *home)
 {
     world *w = home->world;
-    return (frame){w, home, home->state, .observed = w->reports.tracing | w->shared->covering,
-                   .program = home->brain->program};
+    bool observed = w->reports.tracing | w->shared->covering | (home->watched != 0);
+    return (frame){w, home, home->state, .observed = observed, .program = home->brain->program};
 }
 
 static inline act_bits *act_bits_of(const frame *f, const node *n)

@@ -136,7 +136,7 @@ void seat_vacate(seat at)
     seat_note_move(at);
     lanes *sets[] = {&home->live,    &home->awake,    &home->timed,   &home->listening,
                      &home->newborn, &home->finished, &home->leaving, &home->halted,
-                     &home->mail,    &home->solo,     &home->holders};
+                     &home->mail,    &home->solo,     &home->holders, &home->watched};
     for (size_t i = 0; i < COUNT_OF(sets); i++)
         *sets[i] &= ~lane_bit(at.lane);
     home->handles[at.lane] = 0;

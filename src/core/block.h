@@ -71,6 +71,7 @@ struct block {
     lanes solo;     /* may have acts that its brain does not show, so not in a batch */
     lanes holders;  /* has started an uninterruptible act */
     lanes moved;    /* see seat_note_move */
+    lanes watched;  /* is traced for the listener: see report.h */
     block *next_moved;
 
     world *world;

@@ -159,6 +159,8 @@ bool report_take(world *w, error_report *taken)
     reports *all = &w->reports;
     if (all->errors_taken < all->errors.count) {
         *taken = all->errors.items[all->errors_taken++];
+        if (all->listener)
+            all->listener->error(all->listener, taken);
         return true;
     }
     bool lost = all->lost;
@@ -191,8 +193,8 @@ void trace_record(const frame *f, const node *n, lanes set, trace_step step)
         n->tally->starts += bits_count(set);
     else if ((int)step == WITS_REASON_FAILURE || (int)step == WITS_REASON_ERROR)
         n->tally->failures += bits_count(set);
-    if (!w->reports.tracing || node_stands_in(n) ||
-        !array_reserve(w->mem, &w->reports.trace, bits_count(set)))
+    set &= w->reports.tracing ? ALL_LANES : f->block->watched;
+    if (node_stands_in(n) || !array_reserve(w->mem, &w->reports.trace, bits_count(set)))
         return;
     EACH_LANE (lane, set) {
         text path = {w->mem};
@@ -226,11 +228,26 @@ static void trace_drop(world *w, const trace_entry *gone)
     program_drop(gone->act->program);
 }
 
+static void tell_listener(reports *all)
+{
+    for (; all->listener && all->trace_heard < all->trace.count; all->trace_heard++)
+        all->listener->trace(all->listener, &all->trace.items[all->trace_heard]);
+}
+
+void trace_tell(world *w)
+{
+    if (w->reports.tracing)
+        tell_listener(&w->reports);
+    else
+        trace_clear(w);
+}
+
 void trace_clear(world *w)
 {
+    tell_listener(&w->reports);
     for (uint32_t i = 0; i < w->reports.trace.count; i++)
         trace_drop(w, &w->reports.trace.items[i]);
-    w->reports.trace.count = 0;
+    w->reports.trace.count = w->reports.trace_heard = 0;
 }
 
 static int by_order(const void *first, const void *second)
@@ -289,6 +306,8 @@ void reports_free(world *w)
     for (error_report taken; report_take(w, &taken);)
         report_drop(w, &taken);
     trace_clear(w);
+    if (w->reports.listener)
+        w->reports.listener->world_gone(w->reports.listener);
     array_free(w->mem, &w->reports.errors);
     array_free(w->mem, &w->reports.trace);
 }

@@ -38,6 +38,13 @@ typedef struct {
     const node *rival; /* the act whose start has brought this ending about */
 } trace_entry;
 
+/* Hears of reports without taking them from the world's owner. */
+typedef struct listener {
+    void (*error)(struct listener *self, const error_report *taken);
+    void (*trace)(struct listener *self, const trace_entry *entry);
+    void (*world_gone)(struct listener *self);
+} listener;
+
 typedef struct {
     ARRAY(error_report) errors;
     uint32_t errors_taken;
@@ -45,6 +52,8 @@ typedef struct {
     bool tracing;
     ARRAY(trace_entry) trace;
     uint64_t count; /* of all there have been */
+    listener *listener;
+    uint32_t trace_heard;
 } reports;
 
 /* Report the world's `problem` and `traceback`, or its `fault`, for an agent and, unless that is
@@ -64,6 +73,10 @@ const char *report_message(const error_report *of);
 
 void trace_record(const frame *f, const node *n, lanes set, trace_step step);
 void trace_clear(world *w);
+
+/* Between turns: tells the listener of the entries that it has not heard. Unless the world is
+ * `tracing`, they are those of the blocks' `watched` lanes, and are then dropped. */
+void trace_tell(world *w);
 
 /* If the last entry is the start of this ACT_CLAIMS_LATE act, it stays however the run ends. */
 void trace_claim(world *w, const node *n);

@@ -7,6 +7,8 @@
 #include "core/kind.h"
 #include "core/value.h"
 
+struct pen;
+
 /* The arguments bound to a leaf. */
 typedef struct {
     script_constant list;
@@ -114,6 +116,9 @@ typedef struct {
      * and
      * `*gone` is set. The caller holds `*keep`. Likewise. */
     const node *(*job_kind)(world *w, const symbol *name, script_ref *keep, bool *gone);
+
+    /* Writes a table or a path: see describe.h. */
+    void (*describe)(world *w, const value *of, struct pen *p);
 
     bool (*same)(world *w, script_ref a, script_ref b);
     uint64_t (*hash)(world *w, script_ref table);
