@@ -152,6 +152,11 @@ struct act_kind {
 
     /* Says why the act stands as it does: see why.h. By default, its children do. */
     void (*explain)(explainer *x, frame *f, const node *n, unsigned lane);
+
+    /* What an inspector could not tell from the tables above: see details.h. The first is about the
+     * def. The second is about one agent, and is called whatever the act's status. */
+    void (*describe)(details *d, const node *n);
+    void (*report)(details *d, frame *f, const node *n, unsigned lane);
 };
 
 #define ACT_PARAM(def, name, type)                                                                 \

@@ -16,6 +16,7 @@ typedef struct node node;
 typedef struct act_kind act_kind;
 typedef struct block block;
 typedef struct frame frame;
+typedef struct details details;
 typedef struct explainer explainer;
 typedef struct job_arguments job_arguments;
 typedef struct steering steering;
