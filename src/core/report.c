@@ -89,12 +89,14 @@ static bool is_news(seat at, uint64_t route, uint64_t *unreported)
     return news;
 }
 
-static report_head head_for(seat at)
+static report_head head_for(seat at, const frame *f, const node *n)
 {
     world *w = at.block->world;
     uint64_t arrival = w->reports.count++ & (UINT64_MAX >> 8);
+    listener *hearing = w->reports.listener;
     return (report_head){(uint64_t)at.lane << 56 | arrival, seat_agent(at),
-                         ref_hold(w, at.block->script_handles[at.lane])};
+                         ref_hold(w, at.block->script_handles[at.lane]),
+                         hearing && f && n ? hearing->identify(hearing, f, n) : 0};
 }
 
 static symbol *symbol_of(world *w, const text *of)
@@ -124,7 +126,7 @@ void report_problem(seat at, const frame *f, const node *n)
     if (w->traceback.length)
         text_format(&message, "\n%s", text_string(&w->traceback));
     w->reports.errors.items[w->reports.errors.count++] =
-        (error_report){head_for(at), symbol_of(w, &message), symbol_of(w, &w->problem),
+        (error_report){head_for(at, f, n), symbol_of(w, &message), symbol_of(w, &w->problem),
                        symbol_of(w, &path), symbol_of(w, &w->traceback)};
     text_free(&path);
     text_free(&message);
@@ -203,8 +205,8 @@ void trace_record(const frame *f, const node *n, lanes set, trace_step step)
         symbol *nested_path = f->owner ? symbol_of(w, &path) : NULL;
         text_free(&path);
         program_hold(n->program);
-        w->reports.trace.items[w->reports.trace.count++] =
-            (trace_entry){head_for((seat){f->block, lane}), n, nested_path, step, w->ticks, w->now};
+        w->reports.trace.items[w->reports.trace.count++] = (trace_entry){
+            head_for((seat){f->block, lane}, f, n), n, nested_path, step, w->ticks, w->now};
     }
 }
 

@@ -16,6 +16,7 @@ typedef struct {
     uint64_t order; /* lane, then arrival */
     wits_agent agent;
     script_ref handle; /* held, if the agent had one, as it may be gone when this is read */
+    uint32_t act_id;   /* the listener's number for the act, or 0 */
 } report_head;
 
 typedef struct {
@@ -40,6 +41,7 @@ typedef struct {
 
 /* Hears of reports without taking them from the world's owner. */
 typedef struct listener {
+    uint32_t (*identify)(struct listener *self, const frame *f, const node *n);
     void (*error)(struct listener *self, const error_report *taken);
     void (*trace)(struct listener *self, const trace_entry *entry);
     void (*world_gone)(struct listener *self);

@@ -8,7 +8,7 @@
 text *explain_begin(explainer *x, const frame *f, const node *n)
 {
     clause begun = {act_bits_of(f, n), (uint32_t)x->words.length};
-    x->cut |= !array_push(x->world->mem, &x->reasons, begun);
+    x->cut |= !array_push(x->words.mem, &x->reasons, begun);
     return &x->words;
 }
 
@@ -206,23 +206,33 @@ void explain_act(explainer *x, frame *f, const node *n, unsigned lane)
     }
 }
 
-static explainer explainer_for(world *w)
+explainer explainer_in(memory *mem)
 {
-    return (explainer){w, .words = {w->mem}, .running = {w->mem}};
+    return (explainer){.words = {mem}, .running = {mem}};
 }
 
 void explainer_free(explainer *x)
 {
     text_free(&x->words);
     text_free(&x->running);
-    array_free(x->world->mem, &x->reasons);
+    array_free(x->words.mem, &x->reasons);
 }
 
 bool agent_explain(seat at, explainer *x)
 {
+    *x = explainer_in(at.block->world->mem);
+    return agent_explain_again(at, x);
+}
+
+bool agent_explain_again(seat at, explainer *x)
+{
     frame f = frame_of(at.block);
     const node *root = f.program->root;
-    *x = explainer_for(f.world);
+    x->world = f.world;
+    x->reasons.count = x->running_count = 0;
+    x->cut = false;
+    text_clear(&x->words);
+    text_clear(&x->running);
     steering_catch_up(f.world);
     if (!root)
         return true;
@@ -269,15 +279,20 @@ static void add_lines(const explainer *x, text *out)
     }
 }
 
-static bool write_answer(const explainer *x, bool in_bars, text *out)
+void explain_heading(const explainer *x, text *out)
 {
-    text_clear(out);
     const char *name = text_string(&x->running);
     for (uint32_t i = 0; i < x->running_count; i++, name += strlen(name) + 1)
         text_format(out, "%s%s", i == 0 ? "" : i + 1 < x->running_count ? ", " : " and ", name);
     text_add(out, x->running_count == 0   ? "nothing runs"
                   : x->running_count == 1 ? " runs"
                                           : " run");
+}
+
+static bool write_answer(const explainer *x, bool in_bars, text *out)
+{
+    text_clear(out);
+    explain_heading(x, out);
     text_add(out, x->reasons.count && !in_bars ? ": " : "");
     (in_bars ? add_lines : add_reasons)(x, out);
     return !out->cut || fault_no_memory(&x->world->fault);
@@ -309,7 +324,8 @@ value act_why_failed(frame *f, const node *n, unsigned lane)
     const value *note = act_note_of(f, n, lane);
     if (note)
         return value_hold(w, *note);
-    explainer x = explainer_for(w);
+    explainer x = explainer_in(w->mem);
+    x.world = w;
     text words = {w->mem};
     explain_act(&x, f, n, lane);
     note = last_reason(&x) ? last_reason(&x)->note : NULL;

@@ -62,8 +62,15 @@ void explain_time_left(text *out, const world *w, double time);
 
 /* Fills `x`, which the caller frees, even on failure. */
 bool agent_explain(seat at, explainer *x);
+
+/* The same into one from explainer_in, which may be filled many times. */
+bool agent_explain_again(seat at, explainer *x);
+explainer explainer_in(memory *mem);
 void explainer_free(explainer *x);
 size_t reason_length(const explainer *x, uint32_t index);
+
+/* Adds how the answer begins: "chase runs". */
+void explain_heading(const explainer *x, text *out);
 
 /* The answer as one sentence, in place of what `out` held. */
 bool agent_why(seat at, text *out);
