@@ -37,6 +37,16 @@ PKG_CHECK_MODULES([LUA], [$LUA_PC >= 5.4.4])
 PKG_CHECK_MODULES([CHECK], [check >= 0.13], [have_check=yes], [have_check=no])
 AM_CONDITIONAL([HAVE_CHECK], [test "$have_check" = yes])
 
+# The live inspector is optional. A cross build may be told of a library that it cannot link.
+AC_ARG_WITH([microhttpd], [AS_HELP_STRING([--without-microhttpd], [leave out the live inspector])])
+have_microhttpd=no
+AS_IF([test "$with_microhttpd" != no], [
+  PKG_CHECK_MODULES([MICROHTTPD], [libmicrohttpd >= 0.9.74],
+    [AC_CHECK_LIB([microhttpd], [MHD_run], [have_microhttpd=yes], [], [$MICROHTTPD_LIBS])], [:])])
+AS_IF([test "$with_microhttpd,$have_microhttpd" = yes,no],
+  [AC_MSG_ERROR([the live inspector needs libmicrohttpd 0.9.74 (Debian: libmicrohttpd-dev)])])
+AM_CONDITIONAL([HAVE_MICROHTTPD], [test "$have_microhttpd" = yes])
+
 dnl WITS_TRY_FLAGS(FLAGS): adds to WITS_CFLAGS each flag that the compiler takes without a warning.
 AC_DEFUN([WITS_TRY_FLAGS], [
 for flag in m4_normalize([$1]); do

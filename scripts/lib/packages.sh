@@ -12,6 +12,7 @@ automake      automake       automake               automake      automake
 libtool       libtool        libtool                libtool       libtool
 pkg-config    pkg-config     pkgconf-pkg-config     pkgconf       pkgconf
 lua-headers   liblua5.4-dev  lua-devel              lua54         lua@5.4
+microhttpd    libmicrohttpd-dev libmicrohttpd-devel libmicrohttpd libmicrohttpd
 lua           lua5.4         lua                    lua54         lua@5.4
 check         check          check-devel            check         check
 busted        lua-busted     -                      lua54-busted  -
@@ -60,6 +61,7 @@ is_present() {
     arm-cc) have aarch64-linux-gnu-gcc ;;
     lua) stock_lua >/dev/null ;;
     scipy) python_with_scipy >/dev/null ;;
+    microhttpd) pkg-config --exists "libmicrohttpd >= 0.9.74" 2>/dev/null ;;
     check) pkg-config --exists check 2>/dev/null ;;
     *) have "$1" ;;
     esac
@@ -120,6 +122,7 @@ explain_install() {
 # a build takes.
 need() {
     local item needs missing=() toolchain="cc make autoconf automake libtool pkg-config lua-headers"
+    toolchain+=" microhttpd"
     read -ra needs <<<"${*/#toolchain/$toolchain}"
     for item in "${needs[@]}"; do
         is_present "$item" || missing+=("$item")

@@ -39,8 +39,9 @@ local function check_c(block)
     return 'a C block needs a main, or the word "fragment" after its language'
   end
   write("example.c", block.text)
+  local package = block.text:find("<wits/inspect.h>", 1, true) and "wits-inspect" or "wits"
   return expect_status("${CC:-cc} -std=c11 -Wall -Werror example.c -o example "
-    .. "$(pkg-config --cflags --libs wits) -lm && ./example", 0)
+    .. ("$(pkg-config --cflags --libs %s) -lm && ./example"):format(package), 0)
 end
 
 -- The block's `wits` commands, each with the lines under it.
