@@ -27,6 +27,7 @@ local PLAY_OPTIONS = {
 ---@class wits.ScenePrivate: wits.Scene
 ---@field _given wits.SceneOptions
 ---@field _where string
+---@field _step_is_profiled boolean?
 local Scene = { __name = "wits.scene" }
 Scene.__index = Scene
 

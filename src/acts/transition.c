@@ -254,7 +254,7 @@ static lanes take(frame *f, const node *machine, uint32_t place, lanes set)
         set &= ~act_running(f, def->target);
     act_flags(f, def->target)[STATE_ENTERING] |= set;
     act_flags(f, t)[TRANSITION_TAKING] |= set;
-    if (UNLIKELY(f->observed))
+    if (HOOKED(f->observed))
         t->tally->starts += bits_count(set);
     return set;
 }

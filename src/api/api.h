@@ -67,7 +67,7 @@ static inline wits_status api_status(world *w, bool succeeded)
 /* ---- Recording. A function that changes the world notes that once it has succeeded; one that may
  * run scripts, just before api_begin_scripts. api/player.c makes the same calls again. ---- */
 
-#define API_RECORDS(w) UNLIKELY(api_of(w)->recording != NULL)
+#define API_RECORDS(w) HOOKED(api_of(w)->recording != NULL)
 
 /* The fields are those of the entry's head, and with the second, that many rows must follow. */
 #define API_NOTE(w, kind, ...) API_NOTE_ROWS(w, kind, 0, __VA_ARGS__)

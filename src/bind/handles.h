@@ -65,6 +65,7 @@ typedef struct {
     uint64_t allowance; /* the instructions that a call may be charged */
     uint64_t limit;     /* the world's `instructions` at which the running script is stopped */
     int hook_step;      /* 0: there is no budget */
+    int call_hooks;     /* what a profile adds to the hooks' mask */
     unsigned refills;
     bool traced;            /* the world's `traceback` is about the error at hand */
     script_status ending;   /* of the coroutine that has just returned */
@@ -79,6 +80,7 @@ typedef struct {
     void (*collect)(world *w, lua_State *L, bool urgent);
     bool (*take_reports)(world *w);
     void (*reloaded)(world *w, brain *mind, script_ref keep);
+    script_ops profiled_ops;
     uint32_t spare_count;
     spare_thread spares[SPARE_THREAD_LIMIT];
 } world_handle;

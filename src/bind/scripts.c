@@ -1,5 +1,7 @@
 #include "bind/scripts.h"
 
+#include "bind/profiles.h"
+
 #include <string.h>
 
 /* A script that was stopped may still close its variables, on this many new budgets. */
@@ -8,20 +10,23 @@ enum { REFILL_LIMIT = 3 };
 /* As many arguments as always fit on the runner's stack. */
 enum { QUICK_ARG_LIMIT = 8 };
 
-static void count_instructions(lua_State *L, lua_Debug *at);
+static void watch_script(lua_State *L, lua_Debug *at);
 
-/* The world whose script is running, if it has a budget. */
-static world *budgeted_world(lua_State *L)
+static world *running_world(lua_State *L)
 {
     const runtime *shared = runtime_of(L);
-    world *w = shared ? shared->current : NULL;
-    return w && handle_of(w)->hook_step ? w : NULL;
+    return shared ? shared->current : NULL;
+}
+
+static int hook_mask(const world_handle *handle)
+{
+    return (handle->hook_step ? LUA_MASKCOUNT : 0) | handle->call_hooks;
 }
 
 /* From now on every instruction fails, so that the script's own pcall cannot carry on. */
 static void stop_script(lua_State *L, const world *w, int level)
 {
-    lua_sethook(L, count_instructions, LUA_MASKCOUNT, 1);
+    lua_sethook(L, watch_script, LUA_MASKCOUNT, 1);
     luaL_where(L, level);
     lua_pushfstring(L, "over the instruction budget of %I in one tick; does a loop never wait?",
                     (lua_Integer)w->instruction_budget);
@@ -29,17 +34,21 @@ static void stop_script(lua_State *L, const world *w, int level)
     lua_error(L);
 }
 
-static void count_instructions(lua_State *L, lua_Debug *at)
+static void watch_script(lua_State *L, lua_Debug *at)
 {
-    world *w = budgeted_world(L);
-    if (!w)
+    world *w = running_world(L);
+    if (w && HOOKED(at->event != LUA_HOOKCOUNT)) {
+        profile_hook(w, L, at);
+        return;
+    }
+    if (!w || !handle_of(w)->hook_step)
         return;
     world_handle *handle = handle_of(w);
     int counted = lua_gethookcount(L);
     w->instructions += (uint64_t)counted;
     if (w->instructions > handle->limit)
         stop_script(L, w, 0);
-    if (counted != handle->hook_step)
+    if (counted != handle->hook_step || HOOKED(lua_gethookmask(L) != hook_mask(handle)))
         script_watch(handle, L);
     if (handle->collect)
         handle->collect(w, L, true);
@@ -47,8 +56,8 @@ static void count_instructions(lua_State *L, lua_Debug *at)
 
 void bind_charge(lua_State *L, uint64_t instructions)
 {
-    world *w = budgeted_world(L);
-    if (!w)
+    world *w = running_world(L);
+    if (!w || !handle_of(w)->hook_step)
         return;
     uint64_t limit = handle_of(w)->limit;
     if (w->instructions > limit || instructions > limit - w->instructions) {
@@ -60,13 +69,15 @@ void bind_charge(lua_State *L, uint64_t instructions)
 
 void script_watch(const world_handle *handle, lua_State *thread)
 {
-    if (handle->hook_step)
-        lua_sethook(thread, count_instructions, LUA_MASKCOUNT, handle->hook_step);
+    if (hook_mask(handle))
+        lua_sethook(thread, watch_script, hook_mask(handle), handle->hook_step);
+    else
+        script_unwatch(thread);
 }
 
 void script_unwatch(lua_State *thread)
 {
-    if (lua_gethook(thread) == count_instructions)
+    if (lua_gethook(thread) == watch_script)
         lua_sethook(thread, NULL, 0, 0);
 }
 
@@ -84,8 +95,7 @@ static void keep_traceback(world *w, const char *traceback)
 
 int handle_error(lua_State *L)
 {
-    const runtime *shared = runtime_of(L);
-    world *w = shared ? shared->current : NULL;
+    world *w = running_world(L);
     if (!w)
         return 1;
     world_handle *handle = handle_of(w);

@@ -1,7 +1,7 @@
 /* A world's handle: making and freeing it, and the callbacks that it gives the core. */
 #include "bind/jobs.h"
 #include "bind/maps.h"
-#include "bind/scripts.h"
+#include "bind/profiles.h"
 #include "core/blackboard.h"
 
 enum { HOOK_STEP = 1000, RUNNER_ROOM = 48 };
@@ -41,7 +41,7 @@ static void ticked(world *w)
         handle->collect(w, handle->aide, false);
 }
 
-static const script_ops lua_scripts = {
+const script_ops lua_scripts = {
     .call = script_call_function,
     .resume = script_resume,
     .tick_coroutine = script_tick_coroutine,
@@ -64,6 +64,7 @@ static const script_ops lua_scripts = {
     .release = release,
     .reseat = reseat,
     .ticked = ticked,
+    .profile = profile_scripts,
 };
 
 /* A new thread takes over its maker's hook, which may be another world's. */

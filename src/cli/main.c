@@ -3,6 +3,7 @@
 
 #include "bind/bind.h"
 #include "cli/pool.h"
+#include "cli/profiles.h"
 #include "cli/recordings.h"
 #include "cli/terminal.h"
 
@@ -50,9 +51,7 @@ static int system_is_terminal(lua_State *L)
 
 static int system_clock(lua_State *L)
 {
-    struct timespec now = {0};
-    clock_gettime(CLOCK_MONOTONIC, &now);
-    lua_pushnumber(L, (double)now.tv_sec + (double)now.tv_nsec / 1e9);
+    lua_pushnumber(L, (double)monotonic_clock(NULL) / 1e9);
     return 1;
 }
 
@@ -134,6 +133,7 @@ static int run_command(lua_State *L)
     bind_install(L, NULL);
     bind_preload(L, embedded_command);
     luaL_requiref(L, "wits.cli.system", open_system, 0);
+    luaL_requiref(L, "wits.cli.profiles", open_profiles, 0);
     luaL_requiref(L, "wits.cli.recordings", open_recordings, 0);
 
     bind_require(L, "wits.cli.main");

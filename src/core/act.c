@@ -65,7 +65,7 @@ void contest_settle(contest *open, lanes set)
     for (uint32_t i = open->parent->child_count; i-- > 0;)
         if (i != open->trying && act_running(open->frame, &open->parent->children[i]) & lost)
             act_preempt(open->frame, &open->parent->children[i], lost);
-    if (UNLIKELY(open->frame->observed))
+    if (HOOKED(open->frame->observed))
         trace_preempted(w, traced, &open->parent->children[open->trying]);
 }
 
@@ -82,9 +82,24 @@ lanes act_begin(frame *f, const node *n, lanes set, lanes fresh)
         act_claim(f, fresh);
         set &= ~f->block->halted;
     }
-    if (f->observed)
+    if (HOOKED(f->observed))
         trace_record(f, n, fresh & set, TRACE_START);
     return set;
+}
+
+outcome act_tick_observed(frame *f, const node *n, lanes set, lanes fresh)
+{
+    if (fresh)
+        set = act_begin(f, n, set, fresh);
+    if (!set)
+        return (outcome){0};
+    profile *timing = f->world->profile;
+    uint32_t depth = timing ? profile_enter_act(timing, f, n, set) : 0;
+    act_bits_of(f, n)->running |= set;
+    outcome result = act_conclude(f, n, set, n->tick(f, n, set, fresh & set));
+    if (timing)
+        profile_leave(timing, depth);
+    return result;
 }
 
 static void drop_field(world *w, const state_field *field, char *state)
@@ -121,7 +136,7 @@ static NEVER_INLINE void tidy_up(frame *f, const node *n, lanes set, wits_reason
         if (kind->fields[i].type >= FIELD_SYMBOL && !kind->fields[i].lasting)
             EACH_LANE (lane, set)
                 drop_field(f->world, &kind->fields[i], act_state(f, n, lane));
-    if (f->observed)
+    if (HOOKED(f->observed))
         trace_record(f, n, set, (trace_step)reason);
 }
 
@@ -130,7 +145,7 @@ static ALWAYS_INLINE void stop(frame *f, const node *n, lanes set, wits_reason r
 {
     if (n->kind->stop)
         n->kind->stop(f, n, set, reason);
-    if (n->kind->field_count || f->observed || act_bits_of(f, n)->keeping & set)
+    if (n->kind->field_count || HOOKED(f->observed) || act_bits_of(f, n)->keeping & set)
         tidy_up(f, n, set, reason);
 }
 
@@ -165,7 +180,7 @@ static void end_act(frame *f, const node *n, lanes set, wits_reason reason, bool
     bits->succeeded &= ~set;
     bits->failed &= ~set;
     bits->noted &= ~set;
-    if (n->needs_stop || f->observed || bits->keeping & set)
+    if (n->needs_stop || HOOKED(f->observed) || bits->keeping & set)
         stop(f, n, set, reason);
 }
 
@@ -182,7 +197,7 @@ void act_abandon(frame *f, const node *n, lanes set, wits_reason reason)
     bits->running &= ~set;
     bits->succeeded &= ~set;
     bits->failed &= ~set;
-    if (f->observed)
+    if (HOOKED(f->observed))
         trace_record(f, n, set, (trace_step)reason);
 }
 
@@ -251,7 +266,7 @@ void act_suspend(frame *f, const node *n, lanes set)
     if (n->kind->suspend)
         n->kind->suspend(f, n, set);
     tell_reservations(f, n, set, OWNER_SUSPENDED);
-    if (f->observed)
+    if (HOOKED(f->observed))
         trace_record(f, n, set, TRACE_SUSPEND);
 }
 
@@ -280,7 +295,7 @@ void act_resume(frame *f, const node *n, lanes set, double seconds)
         if (kind->fields[i].type == FIELD_TIME && !kind->fields[i].lasting)
             EACH_LANE (lane, set)
                 *(double *)((char *)act_state(f, n, lane) + kind->fields[i].offset) += seconds;
-    if (f->observed)
+    if (HOOKED(f->observed))
         trace_record(f, n, set, TRACE_RESUME);
     if (kind->resume)
         kind->resume(f, n, set, seconds);

@@ -36,7 +36,7 @@ struct frame {
     contest *contest;
     lanes stirred; /* something has happened in this turn that another turn would not repeat */
     lanes noted;   /* the act that is being ticked has left a note */
-    bool observed; /* starts and endings are traced or counted */
+    bool observed; /* acts are traced, counted or timed */
     const program *program;
 
     /* For a nested act: */
@@ -49,7 +49,8 @@ struct frame {
 static inline frame frame_of(block *home)
 {
     world *w = home->world;
-    bool observed = w->reports.tracing | w->shared->covering | (home->watched != 0);
+    bool observed =
+        HOOKED(w->reports.tracing || w->shared->covering || home->watched || w->profile);
     return (frame){w, home, home->state, .observed = observed, .program = home->brain->program};
 }
 
@@ -124,13 +125,14 @@ lanes act_deadline(frame *f, const node *n, lanes set, lanes fresh, double secon
 
 /* The slower parts of act_tick. */
 lanes act_begin(frame *f, const node *n, lanes set, lanes fresh);
+outcome act_tick_observed(frame *f, const node *n, lanes set, lanes fresh);
 outcome act_finish(frame *f, const node *n, lanes set, outcome result);
 
 /* Starts a part without ticking it. Its parent ends it, with act_conclude or as any child. */
 static inline void act_start(frame *f, const node *n, lanes set)
 {
     act_bits_of(f, n)->running |= set;
-    if (f->observed)
+    if (HOOKED(f->observed))
         trace_record(f, n, set, TRACE_START);
 }
 
@@ -139,7 +141,7 @@ static ALWAYS_INLINE outcome act_conclude(frame *f, const node *n, lanes set, ou
 {
     act_bits *bits = act_bits_of(f, n);
     lanes ended = outcome_ended(result);
-    lanes stopping = -(lanes)(n->needs_stop | f->observed) | bits->keeping;
+    lanes stopping = -(lanes)(n->needs_stop | HOOKED(f->observed)) | bits->keeping;
     if (UNLIKELY(((f->block->halted | f->noted) & set) | (ended & stopping)))
         return act_finish(f, n, set, result);
     bits->running &= ~ended;
@@ -156,7 +158,9 @@ static ALWAYS_INLINE outcome act_tick(frame *f, const node *n, lanes set)
     set &= ~f->block->halted;
     lanes fresh = set & ~bits->running;
     f->stirred |= n->traits & ACT_QUIET ? 0 : fresh;
-    if ((f->observed || (n->traits & ACT_CLAIMS && f->contest)) && fresh)
+    if (HOOKED(f->observed))
+        return act_tick_observed(f, n, set, fresh);
+    if (n->traits & ACT_CLAIMS && f->contest && fresh)
         set = act_begin(f, n, set, fresh);
     if (UNLIKELY(!set))
         return (outcome){0};

@@ -334,7 +334,8 @@ static inquiry *enqueue(world *w, symbol *question, inquiry like)
     desk->queue.items[desk->queue.count++] = made;
     if (desk->budget && desk->spent >= (desk->behind ? desk->budget / 2 : desk->budget))
         return made;
-    serve(w, desk->queue.count - 1, slice_of(desk, desk->behind ? GLANCES : SLICES));
+    uint64_t slice = slice_of(desk, desk->behind ? GLANCES : SLICES);
+    PROFILED(w, PART_SERVICE, "planning", serve(w, desk->queue.count - 1, slice));
     made->tried = made->done || !desk->behind;
     return made;
 }

@@ -196,8 +196,9 @@ void trace_record(const frame *f, const node *n, lanes set, trace_step step)
     else if ((int)step == WITS_REASON_FAILURE || (int)step == WITS_REASON_ERROR)
         n->tally->failures += bits_count(set);
     set &= w->reports.tracing ? ALL_LANES : f->block->watched;
-    if (node_stands_in(n) || !array_reserve(w->mem, &w->reports.trace, bits_count(set)))
+    if (!set || node_stands_in(n) || !array_reserve(w->mem, &w->reports.trace, bits_count(set)))
         return;
+    bool timing = profile_pause(w->profile);
     EACH_LANE (lane, set) {
         text path = {w->mem};
         if (f->owner)
@@ -208,6 +209,7 @@ void trace_record(const frame *f, const node *n, lanes set, trace_step step)
         w->reports.trace.items[w->reports.trace.count++] = (trace_entry){
             head_for((seat){f->block, lane}, f, n), n, nested_path, step, w->ticks, w->now};
     }
+    profile_go_on(w->profile, timing);
 }
 
 void trace_claim(world *w, const node *n)
@@ -289,6 +291,7 @@ void reports_order(world *w, uint32_t errors_from, uint32_t trace_from)
               sizeof(error_report), by_order);
     if (all->trace.count <= trace_from)
         return;
+    bool timing = profile_pause(w->profile);
     trace_entry *entries = all->trace.items;
     qsort(entries + trace_from, all->trace.count - trace_from, sizeof(trace_entry), by_order);
     uint32_t kept = trace_from;
@@ -301,6 +304,7 @@ void reports_order(world *w, uint32_t errors_from, uint32_t trace_from)
         }
     }
     all->trace.count = kept;
+    profile_go_on(w->profile, timing);
 }
 
 void reports_free(world *w)

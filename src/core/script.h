@@ -129,6 +129,9 @@ typedef struct {
 
     /* A tick is over: the time to collect garbage. */
     void (*ticked)(world *w);
+
+    /* The world has gained a profile, or lost it. */
+    void (*profile)(world *w, bool on);
 } script_ops;
 
 #endif

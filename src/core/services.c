@@ -26,7 +26,7 @@ bool services_start_for(world *w, const brain *mind)
 void services_begin_tick(world *w)
 {
     EACH_SERVICE (each, w, begin_tick) {
-        each->kind->begin_tick(w, each->state);
+        PROFILED(w, PART_SERVICE, each->kind->name, each->kind->begin_tick(w, each->state));
         if (w->requests.count)
             agents_settle(w);
     }
@@ -35,7 +35,7 @@ void services_begin_tick(world *w)
 void services_end_tick(world *w)
 {
     EACH_SERVICE (each, w, end_tick) {
-        each->kind->end_tick(w, each->state);
+        PROFILED(w, PART_SERVICE, each->kind->name, each->kind->end_tick(w, each->state));
         if (w->requests.count)
             agents_settle(w);
     }

@@ -73,7 +73,7 @@ static void run_root(frame *f, lanes set)
         home->finished |= ended;
     if (UNLIKELY(home->mail & set))
         post_end_turn(home, set);
-    if (UNLIKELY(f->observed || w->reports.errors.count > errors))
+    if (HOOKED(f->observed) || UNLIKELY(w->reports.errors.count > errors))
         reports_order(w, errors, traced);
 }
 
@@ -107,7 +107,7 @@ static lanes admitted(block *home, lanes wanting, uint32_t *spare_turns)
 /* Steering keeps no trace, and may give an agent one turn more than it needs. */
 static bool may_steer(const frame *f, lanes set)
 {
-    return f->world->path != WITS_PATH_PLAIN && !f->observed && !f->world->turn_budget &&
+    return f->world->path != WITS_PATH_PLAIN && !HOOKED(f->observed) && !f->world->turn_budget &&
            f->block->brain->restart && bits_count(set) >= STEER_FROM;
 }
 
@@ -202,6 +202,12 @@ static void prefetch_after(const population *members, uint32_t place)
         PREFETCH(next->state + at);
 }
 
+static uint32_t enter_brain(profile *p, const brain *mind)
+{
+    return profile_enter_named(p,
+                               (part_label){PART_ENGINE, "turns", mind->where, mind->name->bytes});
+}
+
 static void run_agents(world *w)
 {
     uint32_t spare_turns = open_paces(w);
@@ -209,6 +215,7 @@ static void run_agents(world *w)
         population *members = w->populations.items[group];
         if (!members->brain->program->root)
             continue;
+        uint32_t depth = HOOKED(w->profile) ? enter_brain(w->profile, members->brain) : 0;
         for (uint32_t i = 0; i < members->blocks.count; i++) {
             uint64_t changes = w->host.provisions + w->shared->batch_changes;
             if (UNLIKELY(members->batches_as_of != changes)) {
@@ -218,6 +225,8 @@ static void run_agents(world *w)
             prefetch_after(members, i);
             visit(w, members->blocks.items[i], &spare_turns);
         }
+        if (HOOKED(w->profile))
+            profile_leave(w->profile, depth);
     }
 }
 
@@ -232,6 +241,8 @@ bool world_tick(world *w, double dt)
         return fault_set(&w->fault, WITS_ERROR_ARGUMENT,
                          "dt must be a finite number of seconds, 0 or more, not %s",
                          number_text(dt, 14).bytes);
+    if (HOOKED(w->profile))
+        profile_begin_tick(w->profile);
     world_enter(w);
     if (UNLIKELY(w->before_tick))
         w->before_tick(w);
@@ -240,15 +251,17 @@ bool world_tick(world *w, double dt)
     w->now += dt;
     w->dt = dt;
     host_begin_tick(w);
-    chores_run(w);
+    PROFILED(w, PART_SERVICE, "sensors", chores_run(w));
     services_begin_tick(w);
-    post_deliver(w);
+    PROFILED(w, PART_ENGINE, "events", post_deliver(w));
     run_agents(w);
     services_end_tick(w);
-    inquiries_end_tick(w);
+    PROFILED(w, PART_SERVICE, "planning", inquiries_end_tick(w));
     host_end_tick(w);
     w->ticking = false;
-    w->script->ticked(w);
+    PROFILED(w, PART_ENGINE, "garbage", w->script->ticked(w));
     world_leave(w, true);
+    if (HOOKED(w->profile))
+        profile_end_tick(w->profile, w->ticks);
     return true;
 }

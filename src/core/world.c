@@ -51,6 +51,7 @@ void world_free(world *w)
 {
     if (!w)
         return;
+    profile_stop(w);
     world_empty(w);
     host_free(w);
     reports_free(w);

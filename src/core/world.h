@@ -8,6 +8,7 @@
 #include "core/host.h"
 #include "core/inquiries.h"
 #include "core/pace.h"
+#include "core/profile.h"
 #include "core/report.h"
 #include "core/script.h"
 #include "core/services.h"
@@ -43,6 +44,7 @@ struct wits_world {
     bool paced;                    /* some block has a pace */
     void (*before_tick)(world *w); /* what a load has left to do, or NULL */
     steering *steering;            /* of the block that is being run */
+    profile *profile;              /* NULL unless its ticks are being timed */
     wits_path path;
 
     runtime *shared;

@@ -55,7 +55,7 @@ bool body_face(frame *f, const node *n, unsigned lane, const key *facing, wits_v
 /* For an act that is ACT_CLAIMS_LATE, once it does something. False if the agent is then halted. */
 static inline bool claim_agent(frame *f, const node *n, unsigned lane)
 {
-    if (f->observed)
+    if (HOOKED(f->observed))
         trace_claim(f->world, n);
     if (f->contest)
         act_claim(f, lane_bit(lane));

@@ -18,6 +18,7 @@ local FLAGS = {
   flags.integer("--ticks", 0), flags.integer("--seed"), flags.integer("--workers", 1), SPEED,
   flags.switch "--story", flags.word("--save", "a file"), flags.word("--load", "a file"),
   flags.word("--record", "a file"), flags.integer("--hash-every", 1), flags.switch "--watch",
+  flags.word("--profile", "a file"),
 }
 
 local MAX_LOSSES = 10
@@ -59,6 +60,9 @@ local function starter(scene, given)
     elseif report then
       tell_losses(given.load, report)
     end
+    if given.profile then
+      require "wits.cli.profile".start(started)
+    end
     return started
   end
 end
@@ -76,6 +80,9 @@ local function play(scene, given, watch)
     if not saved then
       exit.refuse("%s", problem)
     end
+  end
+  if given.profile then
+    require "wits.cli.profile".report(played, scene.name, given.profile)
   end
   played.world:close()
   local errors = count_errors()
@@ -101,6 +108,12 @@ local function main(words)
   elseif given.save then
     flags.check_destination("--save", given.save)
   end
+  if given.profile then
+    flags.check_destination("--profile", given.profile)
+    if not given.profile:lower():find "%.json$" then
+      exit.refuse("--profile writes JSON; end the name of %s with .json", given.profile)
+    end
+  end
   if given.seed then
     math.randomseed(given.seed)
   end
@@ -120,6 +133,8 @@ local function main(words)
   elseif given.save or given.load or given.record or watch then
     exit.refuse("--%s needs a scene, and %s returns none",
       given.save and "save" or given.load and "load" or watch and "watch" or "record", file)
+  elseif given.profile then
+    exit.refuse("--profile needs a scene, and %s returns none", file)
   elseif native.type(result) == "brain" then
     io.stderr:write(("wits: %s returns a brain; to play it, return a wits.scene that spawns it\n")
       :format(file))
@@ -144,6 +159,7 @@ On a terminal, a live scene is shown in real time instead.
   --load FILE   goes on from a saved play; --ticks counts from the play's beginning
   --record FILE records the play there, for `wits replay` and `wits why`
   --hash-every N  in a recording, hashes the whole world every N ticks; default 64
+  --profile FILE.json  times acts and functions, prints the top ones, and writes a trace
   --speed N     on a terminal, shows any scene live, at N times real time
   --watch       plays in real time, and reloads the brains whenever a file is saved
   --story       prints the story even of a live scene

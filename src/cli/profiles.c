@@ -1,0 +1,119 @@
+#define _POSIX_C_SOURCE 200809L /* NOLINT: the name is POSIX's */
+
+#include "cli/profiles.h"
+
+#include "bind/handles.h"
+#include "inspect/profile_trace.h"
+
+#include <time.h>
+
+uint64_t monotonic_clock(void *user)
+{
+    struct timespec now = {0};
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    return (uint64_t)now.tv_sec * 1000000000U + (uint64_t)now.tv_nsec;
+}
+
+static world *idle_world(lua_State *L)
+{
+    const world_handle *handle = TO_HANDLE(L, 1, TAG_WORLD, world_handle);
+    if (!handle || !handle->world || handle->world->busy)
+        raise_wrong_type(L, 1, "what is profiled", "a world between ticks");
+    return handle->world;
+}
+
+static const profile *check_profile(lua_State *L)
+{
+    const profile *found = idle_world(L)->profile;
+    if (!found)
+        raise_error(L, "the world has no profile");
+    return found;
+}
+
+static int start(lua_State *L)
+{
+    if (!profile_start(idle_world(L), monotonic_clock, NULL))
+        raise_no_memory(L);
+    return 0;
+}
+
+static int step(lua_State *L)
+{
+    profile *p = idle_world(L)->profile;
+    if (p && lua_isstring(L, 2))
+        profile_begin_step(p, lua_tostring(L, 2));
+    else if (p)
+        profile_end_step(p);
+    return 0;
+}
+
+static int push_text(lua_State *L)
+{
+    const text *written = lua_touserdata(L, 1);
+    lua_pushlstring(L, written->bytes, written->length);
+    return 1;
+}
+
+static int trace(lua_State *L)
+{
+    const profile *p = check_profile(L);
+    const char *title = luaL_checkstring(L, 2);
+    uint32_t limit = lua_toboolean(L, 3) ? PROFILE_PAGE_SLICES : PROFILE_SLICE_LIMIT;
+    memory mem = memory_make(NULL, NULL);
+    text out = {&mem};
+    lua_pushcfunction(L, push_text);
+    lua_pushlightuserdata(L, &out);
+    bool made = profile_write_trace(p, title, limit, &out) && lua_pcall(L, 1, 1, 0) == LUA_OK;
+    text_free(&out);
+    if (!made)
+        raise_no_memory(L);
+    return 1;
+}
+
+static void set_count(lua_State *L, const char *field, uint64_t count)
+{
+    lua_pushinteger(L, (lua_Integer)count);
+    lua_setfield(L, -2, field);
+}
+
+static void set_text(lua_State *L, const char *field, const char *string)
+{
+    lua_pushstring(L, string);
+    lua_setfield(L, -2, field);
+}
+
+static int totals(lua_State *L)
+{
+    const profile *p = check_profile(L);
+    profile_bar slowest = {0};
+    for (uint32_t i = 0; i < p->bars.count; i++)
+        if (p->bars.items[i].slowest_time >= slowest.slowest_time)
+            slowest = p->bars.items[i];
+    lua_newtable(L);
+    set_count(L, "ticks", p->ticks);
+    set_count(L, "time", p->time);
+    set_count(L, "slowest", slowest.slowest);
+    set_count(L, "slowest_time", slowest.slowest_time);
+    set_count(L, "detailed", p->slowest.count);
+    set_count(L, "unplaced", p->unplaced);
+    for (uint32_t i = 0; i < p->parts.count; i++) {
+        const profile_part *part = p->parts.items[i];
+        lua_newtable(L);
+        set_text(L, "kind", part_kind_word(part->label.kind));
+        set_text(L, "name", part->label.name);
+        set_text(L, "where", part->label.where);
+        set_count(L, "calls", part->calls);
+        set_count(L, "own", part->own);
+        set_count(L, "total", part->total);
+        lua_rawseti(L, -2, (lua_Integer)i + 1);
+    }
+    return 1;
+}
+
+int open_profiles(lua_State *L)
+{
+    static const luaL_Reg functions[] = {
+        {"start", start}, {"step", step}, {"trace", trace}, {"totals", totals}, {NULL, NULL}};
+    luaL_newlib(L, functions);
+    return 1;
+}
