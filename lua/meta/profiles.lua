@@ -4,7 +4,7 @@
 local profiles = {}
 
 ---@class wits.cli.ProfilePart
----@field kind "engine"|"scene"|"service"|"act"|"function"
+---@field kind "engine"|"scene"|"service"|"brain"|"act"|"function"
 ---@field name string
 ---@field where string?
 ---@field calls integer

@@ -57,32 +57,33 @@ static void name_call(const script_call *call, text *name)
 
 /* ---- Parts. A function is known by where it is written. ---- */
 
-static uint64_t key_of_function(const lua_Debug *about)
+static uint64_t hash_of_function(const lua_Debug *about)
 {
     uint64_t lines = (uint64_t)about->linedefined << 32 | (uint32_t)about->lastlinedefined;
     return hash_bytes(lines, about->short_src, strlen(about->short_src));
 }
 
-static profile_part *add_function(profile *p, uint64_t key, const lua_Debug *about,
+static profile_part *add_function(profile *p, uint64_t hash, const lua_Debug *about,
                                   const char *name)
 {
     char bytes[LUA_IDSIZE + 16];
     text where = text_in(bytes, sizeof bytes);
     if (about->linedefined > 0)
         text_format(&where, "%s:%d", about->short_src, about->linedefined);
-    return profile_add_part(p, key, (part_label){PART_FUNCTION, name, where.length ? bytes : NULL});
+    return profile_add_part(p, hash,
+                            (part_label){PART_FUNCTION, name, where.length ? bytes : NULL});
 }
 
 /* It has the name by which it was first called. */
 static profile_part *part_of_function(profile *p, lua_State *L, lua_Debug *at)
 {
     lua_getinfo(L, "S", at);
-    uint64_t key = key_of_function(at);
-    profile_part *found = profile_find_part(p, key);
+    uint64_t hash = hash_of_function(at);
+    profile_part *found = profile_find_part(p, hash);
     if (found)
         return found;
     lua_getinfo(L, "n", at);
-    return add_function(p, key, at, at->name && *at->name != '?' ? at->name : "function");
+    return add_function(p, hash, at, at->name && *at->name != '?' ? at->name : "function");
 }
 
 /* A function that serves in two roles is two parts. */
@@ -99,9 +100,9 @@ static profile_part *part_of_call(world *w, const script_call *call, const void 
     char bytes[160];
     text name = text_in(bytes, sizeof bytes);
     name_call(call, &name);
-    uint64_t key = hash_bytes(key_of_function(&about), bytes, name.length);
-    profile_part *found = profile_find_part(w->profile, key);
-    return found ? found : add_function(w->profile, key, &about, bytes);
+    uint64_t hash = hash_bytes(hash_of_function(&about), bytes, name.length);
+    profile_part *found = profile_find_part(w->profile, hash);
+    return found ? found : add_function(w->profile, hash, &about, bytes);
 }
 
 /* ---- The calls that are under way.

@@ -210,14 +210,14 @@ void post_deliver(world *w)
     memmove(office->sent.items, office->sent.items + due, office->sent.count * sizeof(letter));
 }
 
-const event *post_receive(seat of, uint64_t listener, const symbol *name)
+const event *post_receive(seat of, uint64_t receiver, const symbol *name)
 {
     if (!(of.block->mail & lane_bit(of.lane)))
         return NULL;
     world *w = of.block->world;
     uint32_t mark = 0;
-    listener = hash_word(listener, of.lane);
-    while (mark < w->post.bookmarks.count && (w->post.bookmarks.items[mark].listener != listener ||
+    receiver = hash_word(receiver, of.lane);
+    while (mark < w->post.bookmarks.count && (w->post.bookmarks.items[mark].listener != receiver ||
                                               w->post.bookmarks.items[mark].name != name))
         mark++;
     const agent_extras *extras = seat_extras(of);
@@ -227,7 +227,7 @@ const event *post_receive(seat of, uint64_t listener, const symbol *name)
     if (at == extras->inbox.count ||
         (mark == w->post.bookmarks.count && !array_push(w->mem, &w->post.bookmarks, (bookmark){0})))
         return NULL;
-    w->post.bookmarks.items[mark] = (bookmark){listener, name, at + 1};
+    w->post.bookmarks.items[mark] = (bookmark){receiver, name, at + 1};
     return &extras->inbox.items[at];
 }
 

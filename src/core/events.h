@@ -51,7 +51,7 @@ bool timer_stop(seat of, const symbol *name);
 void post_deliver(world *w);
 
 /* The next event of this name and turn that this listener has not had, or NULL. */
-const event *post_receive(seat of, uint64_t listener, const symbol *name);
+const event *post_receive(seat of, uint64_t receiver, const symbol *name);
 void post_end_turn(block *home, lanes set);
 
 uint64_t post_hash_agent(seat of, uint64_t hash);

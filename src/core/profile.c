@@ -6,9 +6,9 @@
 
 /* ---- Parts and branches ---- */
 
-profile_part *profile_find_part(const profile *p, uint64_t key)
+profile_part *profile_find_part(const profile *p, uint64_t hash)
 {
-    return map_get(&p->part_by_key, key | 1);
+    return map_get(&p->part_by_hash, hash | 1);
 }
 
 static bool copy_string(profile *p, const char **string)
@@ -22,14 +22,14 @@ static bool copy_string(profile *p, const char **string)
     return copy;
 }
 
-profile_part *profile_add_part(profile *p, uint64_t key, part_label label)
+profile_part *profile_add_part(profile *p, uint64_t hash, part_label label)
 {
     if (p->parts.count == PROFILE_PART_LIMIT || !array_reserve(&p->mem, &p->parts, 1))
         return NULL;
     profile_part *added = arena_alloc(&p->arena, sizeof *added);
     if (!added || !copy_string(p, &label.name) || !copy_string(p, &label.where) ||
         !copy_string(p, &label.brain) || !copy_string(p, &label.path) ||
-        !map_put(&p->mem, &p->part_by_key, key | 1, added))
+        !map_put(&p->mem, &p->part_by_hash, hash | 1, added))
         return NULL;
     *added = (profile_part){label, p->parts.count};
     return p->parts.items[p->parts.count++] = added;
@@ -40,16 +40,16 @@ static uint64_t hash_string(uint64_t hash, const char *string)
     return string ? hash_bytes(hash, string, strlen(string)) : hash_word(hash, 0);
 }
 
-static uint64_t key_of(const part_label *label)
+static uint64_t hash_of(const part_label *label)
 {
-    uint64_t key = hash_string(hash_string(label->kind, label->name), label->where);
-    return hash_string(hash_string(key, label->brain), label->path);
+    uint64_t hash = hash_string(hash_string(label->kind, label->name), label->where);
+    return hash_string(hash_string(hash, label->brain), label->path);
 }
 
-static profile_part *part_of(profile *p, uint64_t key, const part_label *label)
+static profile_part *part_of(profile *p, uint64_t hash, const part_label *label)
 {
-    profile_part *found = profile_find_part(p, key);
-    return found ? found : profile_add_part(p, key, *label);
+    profile_part *found = profile_find_part(p, hash);
+    return found ? found : profile_add_part(p, hash, *label);
 }
 
 /* An act is known by its label and not its address, as one that is made at run time may be compiled
@@ -65,19 +65,19 @@ static NEVER_INLINE profile_part *introduce_act(profile *p, const node *n)
     text_add(&name, node_label(n));
     node_path(n, &path);
     part_label label = {PART_ACT, name_bytes, n->where, n->program->brain->name->bytes, path_bytes};
-    n->tally->profile_key = hash_word(key_of(&label), n->index);
-    profile_part *part = part_of(p, n->tally->profile_key, &label);
+    n->tally->profile_hash = hash_word(hash_of(&label), n->index);
+    profile_part *part = part_of(p, n->tally->profile_hash, &label);
     profile_go_on(p, was_running);
     return part;
 }
 
-static profile_branch *add_branch(profile *p, uint64_t key, const profile_branch *parent,
+static profile_branch *add_branch(profile *p, uint64_t hash, const profile_branch *parent,
                                   profile_part *part)
 {
     if (p->branches.count == PROFILE_BRANCH_LIMIT || !array_reserve(&p->mem, &p->branches, 1))
         return NULL;
     profile_branch *added = arena_alloc(&p->arena, sizeof *added);
-    if (!added || !map_put(&p->mem, &p->branch_by_key, key, added))
+    if (!added || !map_put(&p->mem, &p->branch_by_hash, hash, added))
         return NULL;
     *added = (profile_branch){part, parent, p->branches.count};
     return p->branches.items[p->branches.count++] = added;
@@ -88,9 +88,9 @@ static profile_branch *branch_to(profile *p, profile_branch *from, profile_part 
 {
     if (from->part == part)
         return from;
-    uint64_t key = (uint64_t)(from->number + 1) << 32 | part->number;
-    profile_branch *found = map_get(&p->branch_by_key, key);
-    return found ? found : add_branch(p, key, from, part);
+    uint64_t hash = (uint64_t)(from->number + 1) << 32 | part->number;
+    profile_branch *found = map_get(&p->branch_by_hash, hash);
+    return found ? found : add_branch(p, hash, from, part);
 }
 
 /* ---- Time ---- */
@@ -169,13 +169,13 @@ uint32_t profile_enter(profile *p, profile_part *part, uint32_t calls, uint32_t 
 
 uint32_t profile_enter_named(profile *p, part_label label)
 {
-    return profile_enter(p, p->running ? part_of(p, key_of(&label), &label) : NULL, 1, 0);
+    return profile_enter(p, p->running ? part_of(p, hash_of(&label), &label) : NULL, 1, 0);
 }
 
 uint32_t profile_enter_act(profile *p, const frame *f, const node *n, lanes set)
 {
-    uint64_t key = n->tally->profile_key;
-    profile_part *part = key ? profile_find_part(p, key) : NULL;
+    uint64_t hash = n->tally->profile_hash;
+    profile_part *part = hash ? profile_find_part(p, hash) : NULL;
     return profile_enter(p, part ? part : introduce_act(p, n), bits_count(set),
                          lanes_single(set) ? agent_id(f->block->handles[bits_lowest(set)]) : 0);
 }
@@ -231,8 +231,8 @@ static void free_profile(profile *p)
     array_free(&p->mem, &p->branches);
     array_free(&p->mem, &p->open);
     array_free(&p->mem, &p->calls);
-    map_free(&p->mem, &p->part_by_key);
-    map_free(&p->mem, &p->branch_by_key);
+    map_free(&p->mem, &p->part_by_hash);
+    map_free(&p->mem, &p->branch_by_hash);
     arena_free(&p->arena);
     memory own = p->mem;
     memory_free(&own, p, sizeof *p);

@@ -24,6 +24,7 @@ typedef enum {
     PART_ENGINE,
     PART_SCENE,
     PART_SERVICE,
+    PART_BRAIN,
     PART_ACT,
     PART_FUNCTION,
     PART_KIND_COUNT
@@ -93,7 +94,7 @@ typedef struct profile {
     bool running; /* its time passes */
 
     arena arena;
-    map part_by_key, branch_by_key;
+    map part_by_hash, branch_by_hash;
     ARRAY(profile_part *) parts;
     ARRAY(profile_branch *) branches;
     ARRAY(profile_slice) open;
@@ -127,10 +128,10 @@ void profile_stop(world *w);
 /* ---- Spans. Entering returns a depth, and leaving closes every span above that depth. Outside a
  * tick, or with a NULL part, entering does nothing. ---- */
 
-/* `key` is a hash of what makes the part itself. The second copies the label. Both may give NULL.
+/* `hash` is of what makes the part itself. The second copies the label. Both may give NULL.
  */
-profile_part *profile_find_part(const profile *p, uint64_t key);
-profile_part *profile_add_part(profile *p, uint64_t key, part_label label);
+profile_part *profile_find_part(const profile *p, uint64_t hash);
+profile_part *profile_add_part(profile *p, uint64_t hash, part_label label);
 
 uint32_t profile_enter(profile *p, profile_part *part, uint32_t calls, uint32_t agent);
 uint32_t profile_enter_named(profile *p, part_label label);

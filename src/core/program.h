@@ -14,7 +14,7 @@ enum { ACT_COUNT_LIMIT = 100000, STATE_SIZE_LIMIT = 1 << 30 };
 /* For coverage, and for a profile. */
 typedef struct {
     uint64_t starts, failures;
-    uint64_t profile_key; /* 0 until one has met the act */
+    uint64_t profile_hash; /* 0 until one has met the act */
 } act_tally;
 
 struct node {

@@ -204,8 +204,7 @@ static void prefetch_after(const population *members, uint32_t place)
 
 static uint32_t enter_brain(profile *p, const brain *mind)
 {
-    return profile_enter_named(p,
-                               (part_label){PART_ENGINE, "turns", mind->where, mind->name->bytes});
+    return profile_enter_named(p, (part_label){PART_BRAIN, mind->name->bytes, mind->where});
 }
 
 static void run_agents(world *w)

@@ -9,8 +9,8 @@ typedef ARRAY(const profile_tick *) tick_list;
 
 const char *part_kind_word(part_kind kind)
 {
-    static const char *const words[PART_KIND_COUNT] = {"engine", "scene", "service", "act",
-                                                       "function"};
+    static const char *const words[PART_KIND_COUNT] = {"engine", "scene", "service",
+                                                       "brain",  "act",   "function"};
     return words[kind];
 }
 

@@ -13,7 +13,7 @@ bool profile_write_trace(const profile *p, const char *title, uint32_t slice_lim
 /* A `slice_limit` for a page, which must load quickly. */
 enum { PROFILE_PAGE_SLICES = 2 * PROFILE_TICK_SLICES };
 
-/* "engine", "scene", "service", "act" or "function". */
+/* "engine", "scene", "service", "brain", "act" or "function". */
 const char *part_kind_word(part_kind kind);
 
 #endif
