@@ -58,10 +58,10 @@ kitmeta_DATA = lua/wits/kit.lua
 
 bin_PROGRAMS = wits
 wits_SOURCES = $(command_sources)
-nodist_wits_SOURCES = generated/command.c
+nodist_wits_SOURCES = generated/command.c generated/page.c
 wits_LDADD = libengine.la $(LUA_LIBS) $(THREAD_LIBS)
 
-# ---- Embedded Lua ----
+# ---- Embedded Lua, and the inspector's page ----
 
 embed_lua = $(SHELL) $(srcdir)/build-aux/embed-lua
 
@@ -71,7 +71,10 @@ generated/library.c: $(library_lua) build-aux/embed-lua sources.am
 generated/command.c: $(command_lua) build-aux/embed-lua sources.am
 	$(AM_V_GEN)$(embed_lua) $@ embedded_command $(srcdir) $(command_lua)
 
-CLEANFILES = generated/library.c generated/command.c
+generated/page.c: $(web_files) build-aux/embed-page sources.am
+	$(AM_V_GEN)$(SHELL) $(srcdir)/build-aux/embed-page $@ $(srcdir)
+
+CLEANFILES = generated/library.c generated/command.c generated/page.c
 
 # ---- Suites see the engine's insides; hosts and benchmarks see only the public API ----
 
@@ -92,6 +95,7 @@ unit-programs: $(unit_programs)
 # ---- The tarball ----
 
 EXTRA_DIST = $(library_lua) $(command_lua) $(other_files) LICENSE wits.pc.in \
+  $(web_files) package.json package-lock.json eslint.config.js build-aux/embed-page \
   build-aux/embed-lua build-aux/seal-archive .clang-format .clang-tidy .luacheckrc .luarc.json
 
 # Whole folders are shipped, and a build in the source tree leaves its objects in them.

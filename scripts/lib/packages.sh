@@ -21,6 +21,9 @@ clang-tidy    clang-tidy     clang-tools-extra      clang         llvm
 luacheck      lua-check      -                      luacheck      luacheck
 shellcheck    shellcheck     ShellCheck             shellcheck    shellcheck
 scipy         python3-scipy  python3-scipy          python-scipy  scipy
+node          nodejs         nodejs                 nodejs        node
+npm           npm            npm                    npm           node
+chromium      chromium       chromium               chromium      chromium
 clang         clang          clang                  clang         llvm
 qemu-aarch64  qemu-user      qemu-user              qemu-user     -
 arm-cc        gcc-aarch64-linux-gnu,libc6-dev-arm64-cross - - -
@@ -59,6 +62,7 @@ is_present() {
     libtool) have libtoolize || have glibtoolize ;;
     lua-headers) lua_package >/dev/null ;;
     arm-cc) have aarch64-linux-gnu-gcc ;;
+    chromium) [[ -n ${CHROMIUM-} ]] || have chromium || have chromium-browser ;;
     lua) stock_lua >/dev/null ;;
     scipy) python_with_scipy >/dev/null ;;
     microhttpd) pkg-config --exists "libmicrohttpd >= 0.9.74" 2>/dev/null ;;
@@ -135,4 +139,18 @@ need() {
     for item in "${missing[@]}"; do
         is_present "$item" || die "$item is installed, but is too old or cannot be found"
     done
+}
+
+install_web_tools() {
+    cd "${root:?}" || return
+    cmp -s package-lock.json node_modules/.installed && return
+    say "Installing the page's tools in node_modules"
+    quietly npm ci --ignore-scripts --no-audit --no-fund &&
+        cp package-lock.json node_modules/.installed
+}
+
+# Returns once node_modules has what package-lock.json lists, or ends the script.
+need_web_tools() {
+    need node npm
+    locked "$root/web" install_web_tools || die "npm could not install the page's tools"
 }

@@ -1,0 +1,27 @@
+// Opens the page's film and builds the frame round it.
+
+import { openFilm } from "../film/film.js";
+import { followAddress } from "./address.js";
+import { frame } from "./frame.js";
+import { listenForShortcuts } from "./shortcuts.js";
+import { chooseAgent, flush, seek, setFilm, state, TOPICS, touch } from "./state.js";
+import { followSystemTheme } from "./theme.js";
+
+/** @param {import("./panes.js").Panel[]} panels */
+export async function start(panels) {
+  followSystemTheme();
+  const data = document.getElementById("film");
+  const film = await openFilm(data?.textContent ?? "");
+  data?.remove();
+  setFilm(film);
+  if (!film.live) seek(film.first + 1); // before its first tick, no agent has done anything
+  await followAddress();
+  const first = film.agents.find((agent) => agent.thinks) ?? film.agents[0];
+  if (!state.agent && first) await chooseAgent(first.id);
+
+  document.body.prepend(frame(panels));
+  listenForShortcuts();
+  touch(...TOPICS);
+  flush();
+  document.getElementById("notice")?.remove();
+}
