@@ -78,7 +78,7 @@ end
 ---@return wits.Act
 local function make_operator(where, action)
   local spec = { name = action.name, available = action.available,
-    committed = action.watch == false,
+    committed = action.watch == false, declared = action,
     cost = type(action.cost) ~= "number" and action.cost or nil,
     writes = action.writes and assignments_of(action) or nil }
   if not (action.run or spec.writes) then
