@@ -100,6 +100,22 @@ function World:emitted() end
 ---@return wits.TraceEntry[]
 function World:trace() end
 
+---@alias wits.Layer "label"|"facing"|"path"|"sight"|"memory"|"heat"|"squad"|"job"
+
+---A line, or a label.
+---@class wits.Shape
+---@field layer wits.Layer
+---@field agent? wits.Agent
+---@field from wits.Vec
+---@field to? wits.Vec of a line
+---@field text? string of a label
+
+---Lines and labels for a debug overlay: those of one agent, or of the whole world.
+---@param agent? wits.Agent
+---@param layers? wits.Layer|wits.Layer[] by default, all
+---@return wits.Shape[]
+function World:overlay(agent, layers) end
+
 ---What the world's planners have asked for so far, and how many questions wait for an answer.
 ---@return { searches: integer, hits: integer, work: integer, waiting: integer }
 function World:planning() end

@@ -6,6 +6,7 @@
 #include "bind/loader.h"
 #include "bind/private.h"
 #include "core/blackboard.h"
+#include "inspect/overlay.h"
 #include "persist/recorder.h"
 
 typedef struct {
@@ -35,6 +36,7 @@ typedef struct {
     private_state *private_lua;   /* NULL in an attached world */
     text saved;                   /* what wits_save last gave */
     text dumped;                  /* what wits_dump_qtable last gave */
+    overlay drawn;                /* what wits_overlay last gave */
     struct path_search *search;   /* of wits_find_route */
     ARRAY(wits_route_step) steps; /* what wits_get_route last gave */
     struct assignment *assigner;  /* made by the first wits_assign */

@@ -291,6 +291,7 @@ int provide_rest(lua_State *L);
 int agent_age(lua_State *L);
 int agent_inspect(lua_State *L);
 int world_trace(lua_State *L);
+int world_overlay(lua_State *L);
 int world_planning(lua_State *L);
 int plan_directly(lua_State *L);
 int list_coverage(lua_State *L);

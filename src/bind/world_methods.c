@@ -170,6 +170,7 @@ const luaL_Reg world_methods[] = {
     {"provide", world_provide},
     {"emitted", world_emitted},
     {"trace", world_trace},
+    {"overlay", world_overlay},
     {"planning", world_planning},
     {"board", world_board},
     {"squad", world_squad},

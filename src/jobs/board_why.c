@@ -91,11 +91,15 @@ static void add_errand(text *out, const worker *who, const job *what)
     }
 }
 
-/* A free worker has been weighed against an open job, so a function must have refused it. */
+bool pair_was_refused(const worker *who, const job *what)
+{
+    return what->state == JOB_OPEN && what->crew == 1 && !what->dirty && !who->seeks &&
+           who->level <= job_priority(what);
+}
+
 static void add_untold(text *out, const worker *who, const job *what, const job_def *def)
 {
-    if (what->state != JOB_OPEN || what->crew > 1 || what->dirty || who->seeks ||
-        who->level > job_priority(what))
+    if (!pair_was_refused(who, what))
         return;
     text_format(out, ", but was refused by the function for %s",
                 !def->can.function    ? "cost"
@@ -103,14 +107,11 @@ static void add_untold(text *out, const worker *who, const job *what, const job_
                                       : "can or for cost");
 }
 
-static void add_worker(text *out, worker *who, job *what)
+void job_why_worker(text *out, worker *who, job *what)
 {
-    if (who->actless) /* a script asks in the middle of a load */
-        return;
     double cost;
     pair_verdict verdict = pair_judge(who, what, &cost);
     const skill *known = worker_skill(who, what->trade);
-    text_format(out, "\n  agent %" PRIu32 " ", agent_id(who->agent));
     if (!known) {
         text_add(out, "does not do this kind of job");
         return;
@@ -136,6 +137,14 @@ static void add_worker(text *out, worker *who, job *what)
         else
             add_untold(out, who, what, def);
     }
+}
+
+static void add_worker(text *out, worker *who, job *what)
+{
+    if (who->actless) /* a script asks in the middle of a load */
+        return;
+    text_format(out, "\n  agent %" PRIu32 " ", agent_id(who->agent));
+    job_why_worker(out, who, what);
 }
 
 /* Those who have the job, then those who do its kind, then the rest. */

@@ -125,6 +125,15 @@ static inline bool formula_gives_notice(const formula *of)
     return of->expression && !of->expression->restless && !of->expression->has_thresholds;
 }
 
+/* ---- board_why.c ---- */
+
+/* For a pair that is PAIR_UNTOLD: the worker is free and has been weighed against the open job, so
+ * a function must have refused it. */
+bool pair_was_refused(const worker *who, const job *what);
+
+/* Writes how the worker stands to the job: "has no way there". */
+void job_why_worker(text *out, worker *who, job *what);
+
 /* ---- reach.c ---- */
 
 /* Both say true unless the map's regions rule it out. */

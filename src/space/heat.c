@@ -18,15 +18,10 @@ typedef struct {
     ARRAY(heat_map *) by_agent; /* by agent_number, from 0 */
 } heat_maps;
 
-static const heat_def *first_def(const brain *mind)
-{
-    return mind->parts[SERVICE_HEAT].def;
-}
-
 const heat_def *heat_find(const brain *mind, const char *name, fault *into)
 {
     nearest search = {name};
-    for (const heat_def *def = first_def(mind); def; def = def->next) {
+    for (const heat_def *def = brain_heat_maps(mind); def; def = def->next) {
         if (strcmp(def->name->bytes, name) == 0)
             return def;
         nearest_offer(&search, def->name->bytes);
@@ -90,6 +85,12 @@ static heat_map **link_to(seat at, const heat_def *def)
     while (link && *link && ((*link)->name != def->name || (*link)->team != team))
         link = &(*link)->next;
     return link;
+}
+
+const heat_cells *heat_cells_of(seat at, const heat_def *def)
+{
+    heat_map **link = link_to(at, def);
+    return link && *link && shapes_equal(&(*link)->heat.shape, &def->shape) ? &(*link)->heat : NULL;
 }
 
 /* Gives NULL if there is none yet. One that an earlier brain shaped otherwise counts as none. */
@@ -179,7 +180,7 @@ bool heat_hottest(seat at, const heat_def *def, wits_vec from, double within, wi
 
 bool heat_perceive(seat at, const perception *what, likeness looks)
 {
-    for (const heat_def *def = first_def(at.block->brain); def; def = def->next) {
+    for (const heat_def *def = brain_heat_maps(at.block->brain); def; def = def->next) {
         if (def->sense != what->sense)
             continue;
         body_filter filter = body_filter_for(def->filter, at, def->team);
@@ -228,7 +229,8 @@ static void stamp_for_all(const population *crowd, const heat_def *def)
 static void stamp_what_is_due(world *w, void *state)
 {
     for (uint32_t i = 0; i < w->populations.count; i++)
-        for (const heat_def *def = first_def(w->populations.items[i]->brain); def; def = def->next)
+        for (const heat_def *def = brain_heat_maps(w->populations.items[i]->brain); def;
+             def = def->next)
             if (def->influence)
                 stamp_for_all(w->populations.items[i], def);
 }
@@ -255,7 +257,7 @@ static void forget_agent(world *w, void *state, seat at)
 /* The map's declaration in this brain, with that shape unless `shape` is NULL. */
 static const heat_def *declared_in(const brain *mind, const heat_map *of, const heat_shape *shape)
 {
-    const heat_def *def = first_def(mind);
+    const heat_def *def = brain_heat_maps(mind);
     while (def && def->name != of->name)
         def = def->next;
     bool fits = def && (def->shared || !of->team) && (!shape || shapes_equal(&def->shape, shape));

@@ -45,6 +45,11 @@ typedef struct heat_def {
 
 extern const service_kind heat_service;
 
+static inline const heat_def *brain_heat_maps(const brain *mind)
+{
+    return mind->parts[SERVICE_HEAT].def;
+}
+
 /* NULL, and a fault, if the brain declares no such map. */
 const heat_def *heat_find(const brain *mind, const char *name, fault *into);
 

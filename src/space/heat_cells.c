@@ -31,9 +31,9 @@ static double axis_of(uint64_t code, unsigned axis)
     return (double)(code >> axis * AXIS_BITS & (2 * AXIS_HALF - 1)) - AXIS_HALF;
 }
 
-static wits_vec index_of_code(uint64_t code)
+wits_vec cells_index(const heat_cell *of)
 {
-    return (wits_vec){axis_of(code, 0), axis_of(code, 1), axis_of(code, 2)};
+    return (wits_vec){axis_of(of->code, 0), axis_of(of->code, 1), axis_of(of->code, 2)};
 }
 
 bool cells_contain(const heat_shape *shape, wits_vec place)
@@ -55,8 +55,7 @@ static uint32_t position_of(const heat_cell *cells, uint32_t count, uint64_t cod
     return low;
 }
 
-/* What is left of a heat since the epoch. */
-static double fading(const heat_cells *of, double now)
+double cells_fading(const heat_cells *of, double now)
 {
     return maths_pow(0.5, (now - of->epoch) / of->shape.half_life);
 }
@@ -139,7 +138,7 @@ static void drop_faintest(heat_cells *of)
 
 static void move_epoch(heat_cells *of, double now)
 {
-    double left = fading(of, now);
+    double left = cells_fading(of, now);
     for (uint32_t i = 0; i < of->cells.count; i++)
         of->cells.items[i].heat *= left;
     of->epoch = now;
@@ -153,7 +152,7 @@ bool cells_add(memory *mem, heat_cells *to, double now, wits_vec place, heat_sta
     if (!to->cells.count || now - to->epoch > HALVINGS_LIMIT * shape->half_life)
         move_epoch(to, now); /* which keeps the stored numbers within a double's range */
     wits_vec centre = index_of(shape, place);
-    stamp.amount /= fading(to, now);
+    stamp.amount /= cells_fading(to, now);
     uint32_t missing = walk_stamp(to, centre, stamp, NULL);
     to->cells.count += walk_stamp(to, centre, stamp, &missing);
     if (to->cells.count > shape->size)
@@ -166,8 +165,7 @@ void cells_clear(heat_cells *of, wits_vec place, double radius)
     wits_vec centre = index_of(&of->shape, place);
     uint32_t kept = 0;
     for (uint32_t i = 0; i < of->cells.count; i++)
-        if (vec_distance(index_of_code(of->cells.items[i].code), centre) >
-            reach_of(&of->shape, radius))
+        if (vec_distance(cells_index(&of->cells.items[i]), centre) > reach_of(&of->shape, radius))
             of->cells.items[kept++] = of->cells.items[i];
     of->cells.count = kept;
 }
@@ -181,7 +179,7 @@ double cells_read(const heat_cells *of, double now, wits_vec place)
         return 0;
     uint32_t at = position_of(of->cells.items, of->cells.count, code_of(index));
     bool stored = at < of->cells.count && of->cells.items[at].code == code_of(index);
-    return stored ? of->cells.items[at].heat * fading(of, now) : 0;
+    return stored ? of->cells.items[at].heat * cells_fading(of, now) : 0;
 }
 
 double cells_hottest(const heat_cells *of, double now, wits_vec from, double within,
@@ -192,7 +190,7 @@ double cells_hottest(const heat_cells *of, double now, wits_vec from, double wit
         const heat_cell *each = &of->cells.items[i];
         if (each->heat < most)
             continue;
-        wits_vec index = index_of_code(each->code);
+        wits_vec index = cells_index(each);
         wits_vec centre = {index.x * width, index.y * width,
                            of->shape.layered ? index.z * width : from.z};
         double distance = vec_distance(centre, from);
@@ -202,7 +200,7 @@ double cells_hottest(const heat_cells *of, double now, wits_vec from, double wit
             *place = centre;
         }
     }
-    most *= fading(of, now);
+    most *= cells_fading(of, now);
     return most < HEAT_COLD ? 0 : most;
 }
 

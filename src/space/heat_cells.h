@@ -30,6 +30,13 @@ void cells_clear(heat_cells *of, wits_vec place, double radius);
 double cells_hottest(const heat_cells *of, double now, wits_vec from, double within,
                      wits_vec *place);
 
+/* The centre of a stored cell, in cells, and what is left now of each unit of its `heat`. */
+wits_vec cells_index(const heat_cell *of);
+double cells_fading(const heat_cells *of, double now);
+
+/* The agent's map of this declaration, or its team's. NULL while it has none. */
+const heat_cells *heat_cells_of(seat at, const heat_def *def);
+
 /* The cells in the box around a stamp. */
 double cells_in_stamp(const heat_shape *shape, double radius);
 

@@ -74,6 +74,7 @@ typedef struct {
     lanes waiting;  /* has had its beat, and reports when the host has cast its rays */
     lanes smelling; /* since it was noticed */
     double due[LANE_COUNT];
+    double range[LANE_COUNT];    /* of the last look. It is only drawn, so it is not saved */
     agent_list seen[LANE_COUNT]; /* at the last look, by id */
     percept_list pending[LANE_COUNT];
 } organs;

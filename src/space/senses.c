@@ -241,7 +241,7 @@ static void forget(world *w, seat at, wits_reason reason)
         sense_drop_pending(at, of, all->pending[at.lane].count, reason);
         array_free(w->mem, &all->pending[at.lane]);
         array_free(w->mem, &all->seen[at.lane]);
-        all->due[at.lane] = 0;
+        all->due[at.lane] = all->range[at.lane] = 0;
         all->begun &= ~lane_bit(at.lane);
         all->waiting &= ~lane_bit(at.lane);
         all->smelling &= ~lane_bit(at.lane);

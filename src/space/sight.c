@@ -147,7 +147,7 @@ static void list_looks(world *w, block *home, const sense *of)
         sense_beat(at, of);
         look *one = &all->looks.items[all->looks.count++];
         one->at = at;
-        one->range = sense_amount(at, of);
+        one->range = organs_of(home, of)->range[lane] = sense_amount(at, of);
         one->viewer = seat_agent(at);
         one->before = organs_of(home, of)->seen[lane];
         one->team = body_filter_for(of->filter, at, of->body.team).team;

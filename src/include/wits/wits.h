@@ -676,6 +676,34 @@ WITS_API wits_status wits_provide_routes(wits_world *world, wits_route_fn *find,
  * such a command. A stale id is ignored. */
 WITS_API wits_status wits_complete_route(wits_world *world, uint64_t id, const wits_route *route);
 
+/* ---- A debug overlay ---- */
+
+typedef enum wits_layer {
+    WITS_LAYER_LABEL = 1 << 0,  /* its name, and what it is doing */
+    WITS_LAYER_FACING = 1 << 1, /* a line of length 1 */
+    WITS_LAYER_PATH = 1 << 2,   /* the rest of its way, and a cross at its goal */
+    WITS_LAYER_SIGHT = 1 << 3,  /* its view cones, and a line to each agent that it sees */
+    WITS_LAYER_MEMORY = 1 << 4, /* a cross and a label at each place that it remembers */
+    WITS_LAYER_HEAT = 1 << 5,   /* a label in each warm cell of its heat maps */
+    WITS_LAYER_SQUAD = 1 << 6,  /* a line to its leader */
+    WITS_LAYER_JOB = 1 << 7     /* a line to its job's place, and a label there */
+} wits_layer;
+
+#define WITS_ALL_LAYERS 0xffffffffu
+
+/* A line, or with `text` a label at `from`. */
+typedef struct wits_shape {
+    wits_vec from, to;
+    const char *text;
+    wits_agent agent; /* whose it is; zero for a job that nobody has begun */
+    uint32_t layer;   /* one wits_layer */
+} wits_shape;
+
+/* What there is to draw of one agent, or with zero of the whole world, in the `layers` that are
+ * set. The shapes last until the next call of this function. It changes nothing. */
+WITS_API wits_status wits_overlay(wits_world *world, wits_agent agent, uint32_t layers,
+                                  const wits_shape **shapes, size_t *count);
+
 /* ---- Recording, for `wits replay` and `wits why` ---- */
 
 /* Takes the recording's next bytes; false if it cannot. It must not call the world. */

@@ -41,11 +41,11 @@ static inline uint32_t box_node(const voxel_box *box, int32_t x, int32_t y, int3
     return (uint32_t)(z + 1) * box->layer + (uint32_t)y * box->row + (uint32_t)x;
 }
 
-static inline voxel_place box_place(const voxel_box *box, uint32_t node)
+static inline voxel_place box_place(const voxel_box *box, uint32_t at)
 {
-    uint32_t flat = node % box->layer;
+    uint32_t flat = at % box->layer;
     return (voxel_place){
-        {(int32_t)(flat % box->row), (int32_t)(flat / box->row), (int32_t)(node / box->layer) - 1}};
+        {(int32_t)(flat % box->row), (int32_t)(flat / box->row), (int32_t)(at / box->layer) - 1}};
 }
 
 extern const terrain_ops voxel_ops;
