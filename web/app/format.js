@@ -2,7 +2,7 @@
 
 import { state } from "./state.js";
 
-/** @import { Agent, Value } from "../film/types.js" */
+/** @import { Agent, Flap, Value } from "../film/types.js" */
 
 /** At most four figures, but all of those before the point. @param {number} number */
 export function formatNumber(number) {
@@ -44,4 +44,10 @@ export function formatValue(value) {
     return `${plain ? key : `[${formatValue(key)}]`} = ${formatValue(entry)}`;
   });
   return `{${[...entries, ...(value.cut ? ["…"] : [])].join(", ")}}`;
+}
+
+/** @param {Flap} flap */
+export function formatFlap({ acts, count, start, end }) {
+  const [a, b] = acts.map((act) => (acts[0].label === acts[1].label ? act.path : act.label));
+  return `Flaps between ${a} and ${b}: ${plural(count, "turn")} from tick ${start} to ${end}`;
 }

@@ -5,7 +5,7 @@
 
 /**
  * "film": it has grown, or is another. "agent": the agent and its track, which change together.
- * @typedef {"film" | "tick" | "agent" | "act" | "playing" | "theme" | "layout"} Topic
+ * @typedef {"film" | "tick" | "agent" | "act" | "key" | "playing" | "theme" | "layout"} Topic
  */
 
 /**
@@ -15,13 +15,16 @@
  * @property {Agent | null} agent
  * @property {Track | null} track the agent's
  * @property {Act | null} act the selected one
+ * @property {Key | null} key the selected one
  * @property {boolean} playing
  */
+
+/** @typedef {{owner: "agent" | "squad" | "world", name: string}} Key */
 
 /** @typedef {Set<Topic>} Changes */
 
 /** @type {Topic[]} */
-export const TOPICS = ["film", "tick", "agent", "act", "playing", "theme", "layout"];
+export const TOPICS = ["film", "tick", "agent", "act", "key", "playing", "theme", "layout"];
 
 /** Has a film before any panel is mounted. */
 export const state = /** @type {State} */ ({
@@ -29,6 +32,7 @@ export const state = /** @type {State} */ ({
   agent: null,
   track: null,
   act: null,
+  key: null,
   playing: false,
 });
 
@@ -88,6 +92,12 @@ export function selectAct(act) {
   if (act === state.act) return;
   state.act = act;
   touch("act");
+}
+
+/** @param {Key | null} key */
+export function selectKey(key) {
+  state.key = key;
+  touch("key");
 }
 
 /** @param {boolean} playing */

@@ -1,0 +1,106 @@
+// The keys of the chosen agent, of its squad and of the world, each with a thumbnail of its history.
+
+import { empty, h, setText } from "../app/dom.js";
+import { formatValue } from "../app/format.js";
+import { virtualList } from "../app/list.js";
+import { showPanel } from "../app/panes.js";
+import { chooseAgent, selectKey, state } from "../app/state.js";
+import { ownerOf } from "./keys/owners.js";
+import { sparkline } from "./keys/sparkline.js";
+
+/** @import { Value } from "../film/types.js" */
+/** @import { Owner } from "./keys/owners.js" */
+
+const STALE_SHARE = 0.01; // of a growing film, after which the thumbnails are drawn again
+
+/** @param {Value} value @param {boolean} fresh */
+function valueCell(value, fresh) {
+  const text = formatValue(value);
+  const id = value && typeof value === "object" && "agent" in value ? value.agent : null;
+  const link =
+    id !== null &&
+    state.film.agent(id) &&
+    h("button.link", { tabindex: -1, onclick: () => chooseAgent(id) }, text);
+  const attributes = {
+    title: typeof value === "number" ? value : text,
+    class: fresh ? "fresh" : value === null ? "muted" : null,
+  };
+  return h("span.clip.mono.key-value", attributes, link || text);
+}
+
+/**
+ * @param {import("../app/state.js").Key["owner"]} kind
+ * @param {string} id
+ * @param {string} title
+ * @param {number} order
+ * @returns {import("../app/panes.js").Panel}
+ */
+function keysPanel(kind, id, title, order) {
+  /** @type {Map<string, SVGElement>} */
+  const thumbnails = new Map();
+  /** @type {Owner | null} */
+  let owner = null;
+  /** @type {Record<string, Value>[]} */
+  let [now, before] = [{}, {}];
+  let drawnTo = 0;
+  const none = empty("No keys at this tick.");
+  const subject = h("span.clip.muted");
+
+  /** @param {string} name */
+  function row(name) {
+    if (!thumbnails.has(name))
+      thumbnails.set(
+        name,
+        sparkline(owner?.keyHistory(name) ?? [], state.film.first, state.film.last),
+      );
+    return [
+      h("span.clip.key-name", { title: name }, name),
+      valueCell(now[name], JSON.stringify(now[name]) !== JSON.stringify(before[name])),
+      h("span.key-history", null, thumbnails.get(name)),
+    ];
+  }
+
+  const list = virtualList({
+    label: title,
+    row,
+    choose(name) {
+      selectKey({ owner: kind, name });
+      showPanel("history");
+    },
+  });
+
+  return {
+    id,
+    title,
+    place: "keys",
+    order,
+    applies: ({ tick }) =>
+      kind === "agent" || Object.keys(ownerOf(kind)?.keys(tick) ?? {}).length > 0,
+
+    mount(element, _, tools) {
+      tools.append(subject);
+      element.append(none, list.element);
+    },
+
+    update({ film, tick, key }) {
+      const span = film.last - film.first;
+      if (owner !== ownerOf(kind) || Math.abs(film.last - drawnTo) > span * STALE_SHARE) {
+        [owner, drawnTo] = [ownerOf(kind), film.last];
+        thumbnails.clear();
+      }
+      [now, before] = [tick, Math.max(film.first, tick - 1)].map((t) => owner?.keys(t) ?? {});
+      const names = Object.keys(now).sort();
+      setText(subject, owner?.name ?? "");
+      none.hidden = names.length > 0;
+      list.element.hidden = !none.hidden;
+      list.element.style.setProperty("--now", `${(100 * (tick - film.first)) / (span || 1)}%`);
+      list.set(names, key?.owner === kind ? names.indexOf(key.name) : -1);
+    },
+  };
+}
+
+export default [
+  keysPanel("agent", "keys", "Keys", 1),
+  keysPanel("squad", "squad-keys", "Squad", 2),
+  keysPanel("world", "world-keys", "World", 3),
+];
