@@ -5,7 +5,16 @@ import { agentName, formatTime, formatValue, plural } from "../app/format.js";
 import { virtualTable } from "../app/list.js";
 import { chooseAgent, state, touch } from "../app/state.js";
 import { stopAt } from "../app/transport.js";
-import { chooseJob, jobName, neverDone, postings, PRIORITIES, shared, toneOf, whyWaiting } from "./scenery/board.js";
+import {
+  chooseJob,
+  jobName,
+  neverDone,
+  postings,
+  PRIORITIES,
+  shared,
+  toneOf,
+  whyWaiting,
+} from "./scenery/board.js";
 import { point, uses } from "./scenery/channels.js";
 
 /** @import { Posting } from "./scenery/board.js" */
@@ -36,7 +45,8 @@ function argumentsOf({ job }) {
 }
 
 /** @param {Posting} posting */
-const workersOf = ({ job }) => (job.workers.length || !job.named ? job.workers : [job.named]).map(agentName).join(", ");
+const workersOf = ({ job }) =>
+  (job.workers.length || !job.named ? job.workers : [job.named]).map(agentName).join(", ");
 
 /** @param {Posting} posting */
 const nameOf = ({ id, job }) => `${job.kind} #${id}`;
@@ -48,10 +58,12 @@ const standingOf = ({ job, trouble }) => trouble || job.state;
 const badge = (posting) => h(`span.badge.${toneOf(posting)}`, null, standingOf(posting));
 
 /** @param {Posting} posting */
-const whyOf = (posting) => (posting.trouble && neverDone(posting.id) ? "never done: " : "") + whyWaiting(posting);
+const whyOf = (posting) =>
+  (posting.trouble && neverDone(posting.id) ? "never done: " : "") + whyWaiting(posting);
 
 /** @param {Posting} posting */
-const urgency = ({ id, job, trouble }) => (trouble ? 3 + Number(neverDone(id)) : job.state === "running" ? 2 : 1);
+const urgency = ({ id, job, trouble }) =>
+  trouble ? 3 + Number(neverDone(id)) : job.state === "running" ? 2 : 1;
 
 const table = virtualTable({
   label: "Jobs",
@@ -59,10 +71,21 @@ const table = virtualTable({
   columns: [
     { title: "Job", width: "78px", cell: nameOf, sort: ({ id }) => id },
     { title: "Arguments", width: "2fr", cell: argumentsOf },
-    { title: "Priority", width: "54px", cell: ({ job }) => PRIORITIES[job.priority], sort: ({ job }) => -job.priority },
+    {
+      title: "Priority",
+      width: "54px",
+      cell: ({ job }) => PRIORITIES[job.priority],
+      sort: ({ job }) => -job.priority,
+    },
     { title: "State", width: "90px", cell: badge, sort: standingOf },
     { title: "Worker", width: "56px", cell: workersOf, sort: workersOf },
-    { title: "Fails", width: "34px", number: true, cell: ({ job }) => job.tries || "", sort: ({ job }) => job.tries },
+    {
+      title: "Fails",
+      width: "34px",
+      number: true,
+      cell: ({ job }) => job.tries || "",
+      sort: ({ job }) => job.tries,
+    },
     { title: "Why not", width: "3fr", cell: whyOf },
   ],
   choose: ({ id, job }) => chooseJob(id, job.at && point(job.at)),
@@ -70,7 +93,12 @@ const table = virtualTable({
 
 const changed = () => touch("layout");
 const search = /** @type {HTMLInputElement} */ (
-  h("input.grow", { type: "search", placeholder: "Kind, argument, worker or reason", "aria-label": "Find jobs", oninput: changed })
+  h("input.grow", {
+    type: "search",
+    placeholder: "Kind, argument, worker or reason",
+    "aria-label": "Find jobs",
+    oninput: changed,
+  })
 );
 const filter = /** @type {HTMLSelectElement} */ (
   h(
@@ -88,7 +116,9 @@ function matches(posting) {
   const words = search.value.toLowerCase().split(/\s+/).filter(Boolean);
   if (!words.length) return true;
   const parts = [nameOf, argumentsOf, standingOf, workersOf, whyOf].map((part) => part(posting));
-  const text = [...parts, PRIORITIES[posting.job.priority], posting.job.board].join(" ").toLowerCase();
+  const text = [...parts, PRIORITIES[posting.job.priority], posting.job.board]
+    .join(" ")
+    .toLowerCase();
   return words.every((word) => text.includes(word));
 }
 
@@ -108,11 +138,16 @@ function historyOf(id) {
     .filter(({ value }, index) => value || index)
     .map(({ tick, value }) => ({
       tick,
-      words: value ? [value.state, ...value.workers.map(agentName)].join(" ") : (dropped?.state ?? "ended"),
+      words: value
+        ? [value.state, ...value.workers.map(agentName)].join(" ")
+        : (dropped?.state ?? "ended"),
     }))
     .filter(({ words }, index, all) => words !== all[index - 1]?.words);
-  const shown = steps.length > HISTORY_SHOWN ? [steps[0], ...steps.slice(1 - HISTORY_SHOWN)] : steps;
-  const links = shown.map(({ tick, words }) => link(`${formatTime(state.film.time(tick))} ${words}`, () => stopAt(tick)));
+  const shown =
+    steps.length > HISTORY_SHOWN ? [steps[0], ...steps.slice(1 - HISTORY_SHOWN)] : steps;
+  const links = shown.map(({ tick, words }) =>
+    link(`${formatTime(state.film.time(tick))} ${words}`, () => stopAt(tick)),
+  );
   return h("div.job-history", null, links[0], shown !== steps && "…", links.slice(1));
 }
 
@@ -121,19 +156,39 @@ function factsOf(posting) {
   const { job, holdup } = posting;
   const terms = [
     argumentsOf(posting),
-    PRIORITIES[job.priority] + (job.priority === job.posted ? "" : `, down from ${PRIORITIES[job.posted]}`),
+    PRIORITIES[job.priority] +
+      (job.priority === job.posted ? "" : `, down from ${PRIORITIES[job.posted]}`),
     job.crew > 1 && `a crew of ${job.crew}`,
     job.board && `on the board ${job.board}`,
   ];
   const failures = job.failures.map(({ time, by, why }, index) =>
-    h("div", null, `Failure ${job.tries - index} at ${formatTime(time)}`, by > 0 && [" by ", agentLink(by)], why && `: ${why}`),
+    h(
+      "div",
+      null,
+      `Failure ${job.tries - index} at ${formatTime(time)}`,
+      by > 0 && [" by ", agentLink(by)],
+      why && `: ${why}`,
+    ),
   );
   return [
-    h("div.line", null, h("b", null, nameOf(posting)), badge(posting), job.workers.map(agentLink), h("span.muted.clip", null, terms.filter(Boolean).join("; "))),
+    h(
+      "div.line",
+      null,
+      h("b", null, nameOf(posting)),
+      badge(posting),
+      job.workers.map(agentLink),
+      h("span.muted.clip", null, terms.filter(Boolean).join("; ")),
+    ),
     ...(holdup?.workers.length
       ? holdup.workers.map(([id, words]) => h("div", null, agentLink(id), ` ${words}`))
       : [h("div", null, whyWaiting(posting))]),
-    ...job.after.map((id) => h("div", null, link(`Go to ${jobName(id)}`, () => chooseJob(id)))),
+    ...job.after.map((id) =>
+      h(
+        "div",
+        null,
+        link(`Go to ${jobName(id)}`, () => chooseJob(id)),
+      ),
+    ),
     ...failures,
   ];
 }
@@ -144,7 +199,11 @@ const [facts, history] = [h("div"), h("div")];
 function showDetails(posting) {
   details.hidden = !shared.job;
   if (!shared.job) return;
-  const next = h("div", null, posting ? factsOf(posting) : `Job #${shared.job} is not on the board at this tick.`);
+  const next = h(
+    "div",
+    null,
+    posting ? factsOf(posting) : `Job #${shared.job} is not on the board at this tick.`,
+  );
   if (next.textContent !== facts.textContent) fill(facts, [...next.childNodes]);
   const key = `${shared.job} ${state.film.last}`;
   if (history.dataset.shows !== key) fill(history, historyOf(shared.job)).dataset.shows = key;
@@ -158,7 +217,12 @@ export default {
   order: 45,
   applies: () => !!uses().jobs,
   mount(element) {
-    element.append(h("div.toolbar", null, filter, search, count), table.element, nothing, fill(details, facts, history));
+    element.append(
+      h("div.toolbar", null, filter, search, count),
+      table.element,
+      nothing,
+      fill(details, facts, history),
+    );
   },
   update() {
     const all = postings();
@@ -167,10 +231,18 @@ export default {
     shown.sort((a, b) => urgency(b) - urgency(a) || a.id - b.id);
     filter.value = shared.filter;
     const total = plural(all.filter(FILTERS.all[1]).length, "job");
-    setText(count, uses().oneAgent ? "In a crowd, only the chosen agent's jobs" : `${shown.length} listed; ${total}`);
+    setText(
+      count,
+      uses().oneAgent
+        ? "In a crowd, only the chosen agent's jobs"
+        : `${shown.length} listed; ${total}`,
+    );
     table.element.hidden = !shown.length;
     nothing.hidden = shown.length > 0;
-    setText(nothing, all.length ? "No job at this tick fits the filter." : "No job is on the board at this tick.");
+    setText(
+      nothing,
+      all.length ? "No job at this tick fits the filter." : "No job is on the board at this tick.",
+    );
     table.set(shown, chosen);
     showDetails(chosen);
   },

@@ -28,7 +28,11 @@ const view = canvasView(
     showControls();
     showLegend(scene);
   },
-  { tabindex: 0, role: "application", "aria-label": "Map. The up and down arrows choose an agent." },
+  {
+    tabindex: 0,
+    role: "application",
+    "aria-label": "Map. The up and down arrows choose an agent.",
+  },
 );
 
 /** Does something, and then has the map drawn. @template {unknown[]} A @param {(...args: A) => void} change */
@@ -83,7 +87,11 @@ const follow = iconButton("target", "Follow the chosen agent (f)", toggleFollow)
 
 /** @param {string} title @param {string | undefined} key @param {boolean} checked @param {(on: boolean) => void} set */
 function checkbox(title, key, checked, set) {
-  const box = input("input", { type: "checkbox", checked, onchange: redrawing(() => set(box.checked)) });
+  const box = input("input", {
+    type: "checkbox",
+    checked,
+    onchange: redrawing(() => set(box.checked)),
+  });
   return h("label.line", null, box, h("span.grow", null, title), key && h("span.muted", null, key));
 }
 
@@ -92,7 +100,12 @@ function layerMenu() {
     ({ title, key }) =>
       title && checkbox(title, key, true, (on) => settings.hidden[on ? "delete" : "add"](title)),
   );
-  const everyone = checkbox("For every agent", "not only the chosen one", settings.everyone, (on) => (settings.everyone = on));
+  const everyone = checkbox(
+    "For every agent",
+    "not only the chosen one",
+    settings.everyone,
+    (on) => (settings.everyone = on),
+  );
   const menu = h("div.map-layers", { popover: "auto", id: "map-layers" }, boxes, h("hr"), everyone);
   const onclick = () => {
     const { bottom, right } = button.getBoundingClientRect();
@@ -161,8 +174,12 @@ function showAlarm() {
 
 /** The nearest first. @param {MouseEvent} event */
 function marksAt({ offsetX, offsetY }) {
-  const away = (/** @type {{x: number, y: number}} */ { x, y }) => Math.hypot(x - offsetX, y - offsetY);
-  return (scene?.marks ?? []).filter((mark) => away(mark) < REACH).reverse().sort((a, b) => away(a) - away(b));
+  const away = (/** @type {{x: number, y: number}} */ { x, y }) =>
+    Math.hypot(x - offsetX, y - offsetY);
+  return (scene?.marks ?? [])
+    .filter((mark) => away(mark) < REACH)
+    .reverse()
+    .sort((a, b) => away(a) - away(b));
 }
 
 /** @param {MouseEvent} event */
@@ -170,7 +187,9 @@ function hover(event) {
   const marks = marksAt(event);
   const at = camera.toWorld(event.offsetX, event.offsetY);
   const look = land.look(at);
-  const vec = /** @type {Vec} */ (at.map((n) => (look === undefined ? +n.toFixed(2) : Math.round(n))));
+  const vec = /** @type {Vec} */ (
+    at.map((n) => (look === undefined ? +n.toFixed(2) : Math.round(n)))
+  );
   const lines = [
     ...marks.slice(0, MOST_IN_LEGEND).map((mark) => mark.words()),
     scene?.heat && heatAt(scene.heat, camera, at),
@@ -186,7 +205,9 @@ function pick(event) {
   const marks = all
     .filter(({ x, y }) => Math.hypot(x - all[0].x, y - all[0].y) < 3)
     .sort((a, b) => (a.agent ?? Infinity) - (b.agent ?? Infinity) || (a.job ?? 0) - (b.job ?? 0));
-  const last = marks.findLastIndex(({ agent, job }) => (agent ? agent === state.agent?.id : job === shared.job));
+  const last = marks.findLastIndex(({ agent, job }) =>
+    agent ? agent === state.agent?.id : job === shared.job,
+  );
   const mark = marks[(last + 1) % marks.length];
   chooseJob(mark?.job ?? 0);
   if (mark?.job) showPanel("jobs");

@@ -22,7 +22,11 @@ const table = virtualTable({
     { title: "What", width: "2fr", cell: thingOf, sort: thingOf },
     { title: "Amount", width: "60px", number: true, cell: ({ amount }) => formatNumber(amount) },
     { title: "Held by", cell: ({ holder }) => agentName(holder), sort: ({ holder }) => holder },
-    { title: "State", width: "2fr", cell: ({ lapsed }) => (lapsed ? "let go while its act is suspended" : "held") },
+    {
+      title: "State",
+      width: "2fr",
+      cell: ({ lapsed }) => (lapsed ? "let go while its act is suspended" : "held"),
+    },
   ],
   choose(row) {
     picked = row;

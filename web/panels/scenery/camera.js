@@ -95,9 +95,15 @@ export class Camera {
   /** Moves no further than it must to leave no empty room beside the bounds. @param {Bounds} bounds */
   keepWithin({ least, most }) {
     const { across, down } = this.plane;
-    for (const [axis, room] of [[across, this.width], [down, this.height]]) {
+    for (const [axis, room] of [
+      [across, this.width],
+      [down, this.height],
+    ]) {
       const half = Math.min((room / 2 - MARGIN) / this.scale, (most[axis] - least[axis]) / 2);
-      this.centre[axis] = Math.max(least[axis] + half, Math.min(this.centre[axis], most[axis] - half));
+      this.centre[axis] = Math.max(
+        least[axis] + half,
+        Math.min(this.centre[axis], most[axis] - half),
+      );
     }
   }
 }

@@ -30,7 +30,11 @@ function gridColour(look) {
   if (look & WALL) return colour(look & OPAQUE ? "map-solid" : "map-water");
   const dearness = Math.log2((look >> 2) / 100);
   const share = Math.min(Math.abs(dearness) ** 0.5 * 0.22, 0.7);
-  return mix(look & OPAQUE ? "map-cover" : "map-floor", dearness > 0 ? "series-7" : "series-4", share);
+  return mix(
+    look & OPAQUE ? "map-cover" : "map-floor",
+    dearness > 0 ? "series-7" : "series-4",
+    share,
+  );
 }
 
 /** Air has as its material how far behind it something is, or 0. @param {number} look */

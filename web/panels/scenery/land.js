@@ -43,7 +43,10 @@ export class Land {
     for (const [number, chunk] of world.all("waypoints", tick))
       for (const [index, node] of chunk.entries())
         if (node)
-          this.waypoints.set(number * head.chunk + index, { at: point(node[0]), links: node.slice(1) });
+          this.waypoints.set(number * head.chunk + index, {
+            at: point(node[0]),
+            links: node.slice(1),
+          });
     return other;
   }
 
@@ -110,7 +113,9 @@ export class Land {
         const along = Math.floor(index / strides[axis]) % size[axis];
         const before = along === 0 || (cells[index - strides[axis]] & 3) === SOLID;
         const after =
-          along === size[axis] - 1 ? axis < 2 || !along : (cells[index + strides[axis]] & 3) === SOLID;
+          along === size[axis] - 1
+            ? axis < 2 || !along
+            : (cells[index + strides[axis]] & 3) === SOLID;
         thin[axis] += Number(before && after);
       }
     }

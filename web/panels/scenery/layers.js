@@ -79,7 +79,11 @@ export function readHeat(name, number, camera) {
   for (const band of map.bands.map((each) => now("warmth", each) ?? []))
     for (let i = 0; i < band.length; i += 4) {
       /** @type {Vec} */
-      const at = [band[i] * map.cell, band[i + 1] * map.cell, map.layered ? band[i + 2] * map.cell : height];
+      const at = [
+        band[i] * map.cell,
+        band[i + 1] * map.cell,
+        map.layered ? band[i + 2] * map.cell : height,
+      ];
       const [heat, { depth }] = [band[i + 3] * left, camera.plane];
       const off = Math.abs(at[depth] - (camera.slice ?? at[depth])) > map.cell / 2;
       if (Math.abs(heat) < COLD || (off && (map.layered || depth < 2))) continue;
@@ -244,7 +248,8 @@ function drawJobs(scene) {
       pen.strokeStyle = colour("text");
       pen.strokeRect(x - half - 4, y - half - 4, 2 * half + 8, 2 * half + 8);
     }
-    const words = () => [jobName(id), trouble || job.state, whyWaiting(posting)].filter(Boolean).join(": ");
+    const words = () =>
+      [jobName(id), trouble || job.state, whyWaiting(posting)].filter(Boolean).join(": ");
     scene.marks.push({ x, y, words, job: id });
   }
 }
@@ -306,7 +311,10 @@ function drawLabels({ pen, camera, figures, detailed }) {
   const taken = [];
   const thinkers = figures.filter(({ thinks, presence }) => thinks && presence === 1);
   const crowded = thinkers.length > MOST_LABELS || (camera.scale < 6 && thinkers.length > 12);
-  const wanted = new Set([...figures.filter(({ id }) => isChosen(id)), ...(crowded ? [] : thinkers)]);
+  const wanted = new Set([
+    ...figures.filter(({ id }) => isChosen(id)),
+    ...(crowded ? [] : thinkers),
+  ]);
   pen.textAlign = "center";
   for (const figure of wanted) {
     const words = detailed.includes(figure) ? caption(figure.id) : agentName(figure.id);
@@ -315,7 +323,10 @@ function drawLabels({ pen, camera, figures, detailed }) {
     const x = Math.max(half, Math.min(figure.x, camera.width - half));
     const y = [-1, 1]
       .map((side) => figure.y + side * (radiusIn(camera) + 13))
-      .find((y) => !taken.some((t) => Math.abs(t.y - y) < 15 && t.left < x + half && t.right > x - half));
+      .find(
+        (y) =>
+          !taken.some((t) => Math.abs(t.y - y) < 15 && t.left < x + half && t.right > x - half),
+      );
     if (y === undefined) continue;
     taken.push({ left: x - half, right: x + half, y });
     pen.globalAlpha = isChosen(figure.id) ? 1 : 0.75;

@@ -42,7 +42,9 @@ function sampleHaunts() {
   if (last <= sampledTo) return;
   const samples = sampledTo < 0 ? TICKS_SAMPLED : 1;
   for (let i = 1; i <= samples; i++)
-    for (const place of world.all("place", Math.round(first + ((last - first) * i) / samples)).values())
+    for (const place of world
+      .all("place", Math.round(first + ((last - first) * i) / samples))
+      .values())
       haunts.push(point(place));
   if (haunts.length) haunts = Object.values(boundsOf(haunts));
   sampledTo = last;
