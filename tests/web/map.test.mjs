@@ -120,8 +120,7 @@ test("a grid shows its edits, agents, goals, cones, memories and heat at any tic
 
 test("the map may be a graph, then voxels seen from the top, and then none", async () => {
   const address = scene({
-    before: `local graph = wits.waypoints()
-      graph:link(graph:add(vec(-5, 0)), graph:add(vec(5, 3)))
+    before: `local graph = wits.waypoints { nodes = { vec(-5, 0), vec(5, 3) }, links = { { 1, 2 } } }
       local box = wits.voxels { size = vec(6, 5, 4) }
       box:fill(vec(), vec(5, 4, 0), "solid", 7)
       box:set(vec(2, 3, 1), "water")`,
