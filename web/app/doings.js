@@ -56,16 +56,20 @@ const wanted = new Map();
 const MOST_WANTED = 120; // more than fit on a screen; older wishes have scrolled away
 
 async function readWanted() {
+  let cost = 0;
   for (const [agent, listeners] of wanted) {
-    await new Promise((resume) => setTimeout(resume));
-    const { film } = state;
+    // Reading a growing film again never ends, so it takes only a share of the time.
+    await new Promise((resume) => setTimeout(resume, known.has(agent) ? cost * 3 : 0));
+    const [{ film }, began] = [state, performance.now()];
     try {
+      if (state.agent) film.track(state.agent.id); // a film extends only the tracks that are in use
       const { runs } = await film.track(agent.id);
       known.set(agent, { last: film.last, doings: summarise(runs) });
     } catch (error) {
       known.set(agent, { last: film.last, doings: [] });
       reportError(error);
     }
+    cost = performance.now() - began;
     wanted.delete(agent);
     for (const listener of listeners) listener();
   }

@@ -1,0 +1,17 @@
+// Takes the picture of the inspector that the README shows. scripts/screenshot runs it.
+
+import { finish, go, screenshot, view, withPage } from "./harness.mjs";
+
+try {
+  await withPage(
+    view("examples/guards"),
+    async (page) => {
+      await go(page, { tick: 150, agent: "Ada" });
+      await page.waitForTimeout(1000); // the list of agents fills in between frames
+      await screenshot(page, process.argv[2]);
+    },
+    { theme: "dark", width: 1440, height: 860 },
+  );
+} finally {
+  await finish();
+}
