@@ -9,6 +9,11 @@ local system = {}
 ---@return string? problem with the path in it
 function system.kind(path) end
 
+---The names in a folder, in no order; none if it cannot be read.
+---@param path string
+---@return string[]
+function system.list(path) end
+
 ---A text that changes whenever the file is written or replaced; nil if there is no such file.
 ---@param path string
 ---@return string?

@@ -106,6 +106,7 @@ return function(where, given)
   local description = describe(where, given)
   local spec = options.copy(description)
   spec.where, spec.name, spec.restart = where, spec.name or "brain", spec.restart ~= false
+  spec.base = given.extends
   spec.keys = keys.read(where, "wits.brain: blackboard", spec.blackboard or {}, true)
   spec.sensors = read_sensors(where, spec.sensors or {}, spec.keys)
   senses.read(where, spec)

@@ -31,7 +31,7 @@ local function world(where, given)
         key.name)
     end
   end
-  spec.path = path_numbers[spec.path]
+  spec.where, spec.path = where, path_numbers[spec.path]
   spec.turn_budget = math.min(spec.turn_budget or 0, 0xffffffff)
   return native.world(spec)
 end

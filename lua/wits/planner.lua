@@ -75,9 +75,10 @@ end
 
 ---@param where string
 ---@param action wits.domain.Schema
+---@param position integer among the domain's actions
 ---@return wits.Act
-local function make_operator(where, action)
-  local spec = { name = action.name, available = action.available,
+local function make_operator(where, action, position)
+  local spec = { name = action.name, position = position, available = action.available,
     committed = action.watch == false, declared = action,
     cost = type(action.cost) ~= "number" and action.cost or nil,
     writes = action.writes and assignments_of(action) or nil }
@@ -115,8 +116,8 @@ return function(where, given)
       end
       return make_goal(domain, where, what, item)
     end)
-  for _, action in ipairs(domain.actions) do
-    spec[#spec + 1] = make_operator(where, action)
+  for position, action in ipairs(domain.actions) do
+    spec[#spec + 1] = make_operator(where, action, position)
   end
   for _, relation in ipairs(domain.ordered) do
     spec[#spec + 1] = relation.formula and act.make(domain.where, "fact",
@@ -124,6 +125,7 @@ return function(where, given)
         is_key = relation.is_key and relation.kind == "fact" })
   end
   read.domain, read.goal, read.goals = domain.packed, nil, nil
+  read.described = domain
   read.sense = domain.sense and function(self) return (domains.sense(domain, self)) end
   return act.make(where, "planner", options.copy(read, spec))
 end

@@ -265,6 +265,11 @@ void consideration_measure(const node *n, measure_fn *measure)
     ((consideration_def *)n->def)->measure = measure;
 }
 
+const curve *consideration_curve(const node *n)
+{
+    return &((const consideration_def *)n->def)->curve;
+}
+
 static bool add_keyframes(node *n, fault *into)
 {
     consideration_def *def = n->def;

@@ -88,4 +88,7 @@ void targets_take(frame *f, const node *option, unsigned lane);
 /* Nil if the option has none. */
 value targets_best(const frame *f, const node *option, unsigned lane);
 
+/* It is not used if the consideration has a function for a curve. */
+const curve *consideration_curve(const node *n);
+
 #endif

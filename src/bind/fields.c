@@ -1,6 +1,7 @@
 /* Keys as the fields of agents, squads and worlds. */
 #include "bind/handles.h"
 #include "bind/memories.h"
+#include "bind/methods.h"
 #include "bind/reservations.h"
 #include "bind/saves.h"
 #include "bind/senses.h"
@@ -97,11 +98,8 @@ static blackboard self_blackboard(lua_State *L)
     return (blackboard){at.block->world, at};
 }
 
-static const luaL_Reg *find_method(blackboard of, const char *name, nearest *search)
+static const luaL_Reg *method_among(const luaL_Reg *const *group, const char *name, nearest *search)
 {
-    const luaL_Reg *const *group = of.agent.block ? methods_of_agents
-                                   : of.squad     ? methods_of_squads
-                                                  : methods_of_worlds;
     for (; *group; group++) {
         for (const luaL_Reg *method = *group; method->name; method++) {
             if (search)
@@ -111,6 +109,19 @@ static const luaL_Reg *find_method(blackboard of, const char *name, nearest *sea
         }
     }
     return NULL;
+}
+
+static const luaL_Reg *find_method(blackboard of, const char *name, nearest *search)
+{
+    const luaL_Reg *const *groups = of.agent.block ? methods_of_agents
+                                    : of.squad     ? methods_of_squads
+                                                   : methods_of_worlds;
+    return method_among(groups, name, search);
+}
+
+bool names_a_method(bool of_world, const char *name)
+{
+    return method_among(of_world ? methods_of_worlds : methods_of_agents, name, NULL);
 }
 
 static bool find_cell(lua_State *L, blackboard of, cell *found)

@@ -2,11 +2,13 @@
 #define _POSIX_C_SOURCE 200809L /* NOLINT: the name is POSIX's */
 
 #include "bind/bind.h"
+#include "cli/compiled.h"
 #include "cli/pool.h"
 #include "cli/profiles.h"
 #include "cli/recordings.h"
 #include "cli/terminal.h"
 
+#include <dirent.h>
 #include <stdio.h>
 #include <sys/stat.h>
 #include <time.h>
@@ -22,6 +24,34 @@ static int system_kind(lua_State *L)
     if (stat(path, &status) != 0)
         return luaL_fileresult(L, 0, path);
     lua_pushstring(L, S_ISDIR(status.st_mode) ? "folder" : "file");
+    return 1;
+}
+
+static int close_folder(lua_State *L)
+{
+    DIR **open = (DIR **)lua_touserdata(L, 1);
+    if (*open)
+        closedir(*open);
+    return 0;
+}
+
+static int system_list(lua_State *L)
+{
+    const char *path = luaL_checkstring(L, 1);
+    DIR **open = (DIR **)lua_newuserdatauv(L, sizeof(DIR *), 0);
+    *open = NULL;
+    lua_createtable(L, 0, 1);
+    lua_pushcfunction(L, close_folder);
+    lua_setfield(L, -2, "__close");
+    lua_setmetatable(L, -2);
+    lua_toclose(L, -1);
+    lua_newtable(L);
+    *open = opendir(path);
+    lua_Integer count = 0;
+    for (const struct dirent *each; *open && (each = readdir(*open));) {
+        lua_pushstring(L, each->d_name);
+        lua_rawseti(L, -2, ++count);
+    }
     return 1;
 }
 
@@ -111,6 +141,7 @@ static int system_start_workers(lua_State *L)
 static int open_system(lua_State *L)
 {
     static const luaL_Reg functions[] = {{"kind", system_kind},
+                                         {"list", system_list},
                                          {"stamp", system_stamp},
                                          {"clock", system_clock},
                                          {"sleep", system_sleep},
@@ -134,6 +165,7 @@ static int run_command(lua_State *L)
     bind_preload(L, embedded_command);
     luaL_requiref(L, "wits.cli.system", open_system, 0);
     luaL_requiref(L, "wits.cli.profiles", open_profiles, 0);
+    luaL_requiref(L, "wits.cli.compiled", open_compiled, 0);
     luaL_requiref(L, "wits.cli.recordings", open_recordings, 0);
 
     bind_require(L, "wits.cli.main");

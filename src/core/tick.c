@@ -2,6 +2,7 @@
  * at a time, and sleepers are passed over. */
 #include "core/act.h"
 #include "core/agent.h"
+#include "core/batching.h"
 #include "core/chores.h"
 #include "core/steer.h"
 
@@ -17,7 +18,7 @@ static bool brain_batches(const world *w, const brain *mind)
     if (w->path == WITS_PATH_PLAIN || mind->program->traits & ACT_SOLITARY)
         return false;
     for (const node *n = mind->program->last; n; n = n->previous)
-        if (n->kind->batches && !n->kind->batches(w, n))
+        if (act_runs_singly(w, n))
             return false;
     return true;
 }

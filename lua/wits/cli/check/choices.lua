@@ -1,0 +1,146 @@
+-- Options that cannot reach their threshold, and desires that are never wanted.
+local Walk = require "wits.cli.check.walk"
+local compiled = require "wits.cli.compiled"
+local logic = require "wits.cli.check.logic"
+local terms = require "wits.cli.check.terms"
+
+local PIECES = 64 -- of each range, where considerations share an input
+local ROUNDING = 1 + 1e-9
+
+---@type table<string, wits.check.Rule>
+local rules = {}
+
+---The most that a consideration gives for an input from `least` to `most`. A curve turns only at
+---its keyframes.
+---@param factor wits.check.Act
+---@param least number
+---@param most number
+---@return number
+local function best_factor(factor, least, most)
+  local spec = factor.spec
+  if spec["function"] then
+    return 1
+  end
+  local best, points = math.max(factor.curve(least), factor.curve(most)), spec.points or {}
+  for i = 1, #points, 2 do
+    local input = spec.low + points[i] * (spec.high - spec.low)
+    if input >= least and input <= most then
+      best = math.max(best, math.min(1, points[i + 1]))
+    end
+  end
+  return best
+end
+
+---Stretches that cover the values of the input that these considerations share.
+---@param group wits.check.Act[]
+---@param known wits.check.Cases
+---@return number[][]
+local function stretches(group, known)
+  local input = group[1].formulas.input
+  if input.term and input.term.type == "boolean" then
+    local list = { logic.can_be(known, input, false) and { 0, 0 } or nil }
+    list[#list + 1] = logic.can_be(known, input, true) and { 1, 1 } or nil
+    return list
+  end
+  local least, most = -math.huge, math.huge
+  if input.term and input.term.type == "number" then
+    least, most = logic.range(known, input.term)
+  end
+  local cuts, list = { least, most }, {}
+  for _, factor in ipairs(group[2] and group or {}) do
+    for piece = 0, PIECES do
+      local cut = factor.spec.low + (factor.spec.high - factor.spec.low) * piece / PIECES
+      cuts[#cuts + 1] = cut > least and cut < most and cut or nil
+    end
+  end
+  table.sort(cuts)
+  for i = 2, #cuts do
+    list[i - 1] = { cuts[i - 1], cuts[i] }
+  end
+  return list
+end
+
+---The considerations of an option, in groups that read the same input.
+---@param option wits.check.Act
+---@return wits.check.Act[][], integer count
+local function grouped(option)
+  local groups, by_input, count = {}, {}, 0
+  for _, part in ipairs(option) do
+    if part.kind == "consideration" then
+      local term = part.formulas.input.term
+      local input = term and terms.variable(term) or part
+      if not by_input[input] then
+        by_input[input] = {}
+        groups[#groups + 1] = by_input[input]
+      end
+      table.insert(by_input[input], part)
+      count = count + 1
+    end
+  end
+  return groups, count
+end
+
+---@param option wits.check.Act
+---@param known wits.check.Cases
+---@return number best no score of the option is higher
+---@return string mend
+local function best_score(option, known)
+  local groups, count = grouped(option)
+  local factors, weakest, mend = {}, math.min(1, option.spec.weight), "raise its weight"
+  for i, group in ipairs(groups) do
+    factors[i] = 0
+    for _, stretch in ipairs(stretches(group, known)) do
+      local product = ROUNDING
+      for _, factor in ipairs(group) do
+        product = product * best_factor(factor, stretch[1], stretch[2])
+      end
+      factors[i] = math.max(factors[i], product)
+    end
+    if factors[i] < weakest then
+      local source = group[1].formulas.input.source
+      weakest, mend = factors[i], ("correct the range or the curve of %s, which gives at most %.3g")
+        :format(source and '"' .. source .. '"' or "its input", factors[i])
+    end
+  end
+  local made_up = option.spec.compensate and count > 0 and count or math.huge
+  return compiled.score(option.spec.weight, factors, made_up), mend
+end
+
+-- Inertia and min_time favour only an option that is running, so they start none.
+function rules.utility(walk, act, start, again)
+  local known = logic.forget(Walk.throughout(act, start, again), walk.brain.cleans_up or nil)
+  local threshold, succeeds, fails, runs = act.spec.threshold, false, true, false
+  for _, option in ipairs(act) do
+    local best, mend = best_score(option, known)
+    walk:judge(option, "scores", best < threshold and ('option "%s" can never reach the threshold: '
+      .. "it scores at most %.3g, under %g; %s, or lower the threshold"):format(option.spec.name,
+      best, threshold, mend), option)
+    if best >= threshold then
+      local ended = walk:visit(option[1], known, known)
+      succeeds, runs = succeeds or ended.success[1], runs or ended.runs
+      fails = fails and (#option > 1 or ended.failure[1])
+    end
+  end
+  return Walk.endings(known, succeeds, fails, runs)
+end
+
+function rules.desires(walk, act, start, again)
+  local known = Walk.throughout(act, start, again)
+  for _, desire in ipairs(act) do
+    local when, go_on = desire.formulas.when, desire.formulas.go_on
+    local cause, mend = walk:ruled_out(desire, when, known)
+    if not cause then
+      cause, mend = walk:ruled_out(desire, go_on, known)
+    end
+    if not cause and not logic.can_be(logic.assume(known, when, true), go_on, true) then
+      cause = ('"%s" and "%s" are never true together'):format(when.source, go_on.source)
+      mend = "go_on must hold when the desire begins, so correct one of them"
+    end
+    walk:judge(desire, "wanted", cause and ('desire "%s" is never wanted: %s; %s')
+      :format(desire.spec.name, cause, mend), desire)
+    walk:visit(desire[1], cause and logic.NEVER or known, known)
+  end
+  return Walk.endings(known, true, true, true)
+end
+
+return rules

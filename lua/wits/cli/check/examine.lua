@@ -1,0 +1,88 @@
+-- Runs every family of checks on the brains of one script.
+local Walk = require "wits.cli.check.walk"
+local acts = require "wits.cli.check.acts"
+local compiled = require "wits.cli.compiled"
+local keys = require "wits.cli.check.keys"
+local logic = require "wits.cli.check.logic"
+local make_brain = require "wits.brain"
+local restarts = require "wits.cli.check.restarts"
+local source = require "wits.cli.check.source"
+local wits = require "wits"
+
+---@class wits.check.Brain: wits.CompiledBrain
+---@field root wits.check.Act?
+---@field acts wits.check.Act[]
+---@field spot wits.check.Spot? its table
+---@field place string
+---@field base wits.check.Brain? the one that it extends
+---@field is_bare boolean it was made here, around an act
+---@field cleans_up boolean a script may run when one of its acts is displaced
+
+local FAMILIES = {
+  require "wits.cli.check.branches",
+  require "wits.cli.check.machines",
+  require "wits.cli.check.choices",
+  require "wits.cli.check.networks",
+  (require "wits.cli.check.goals"),
+}
+
+---A brain for an act that comes without one: it has a body, and any other key may hold anything.
+---@param found wits.cli.FoundBrain
+---@param scripts wits.check.Scripts
+---@return wits.Brain
+local function brain_around(found, scripts)
+  local blackboard = { pos = wits.vec(), facing = wits.vec(1, 0), speed = 1 }
+  for _, file in ipairs(scripts.files) do
+    for name in file.text:gmatch "%f[%w_]age%(%s*([%a_][%w_]*)%s*%)" do
+      blackboard[name] = wits.belief "number"
+    end
+  end
+  return make_brain(found.where,
+    { name = found.name, open = true, blackboard = blackboard, root = found.root })
+end
+
+---@param found wits.cli.FoundBrain
+---@param scripts wits.check.Scripts
+---@param world wits.World
+---@return wits.check.Brain
+local function prepare(found, scripts, world)
+  local brain = compiled.describe(found.brain or brain_around(found, scripts), world)
+  ---@cast brain wits.check.Brain
+  local call, place = acts.call_at(scripts, brain.where, "brain")
+  brain.spot, brain.place = source.options(call), place
+  brain.acts, brain.is_bare = {}, not found.brain
+  if brain.root then
+    brain.root.spot = not brain.is_bare and source.item(brain.spot, "root") or nil
+    acts.prepare(brain.root, scripts, brain.acts)
+  end
+  brain.cleans_up = brain.root ~= nil and brain.root.cleans_up
+  return brain
+end
+
+---@param all wits.cli.FoundBrain[]
+---@param worlds table[] the specs of the worlds that the script makes
+---@param scripts wits.check.Scripts
+---@return wits.check.Finding[] in no order, silenced ones too
+---@return wits.check.Brain[]
+return function(all, worlds, scripts)
+  local walk, world, brains, by_handle = Walk.new(scripts, FAMILIES), wits.world(), {}, {}
+  for i, found in ipairs(all) do
+    local brain = prepare(found, scripts, world)
+    brains[i], by_handle[found.brain or found] = brain, brain
+    brain.base = found.spec and by_handle[found.spec.base]
+    walk.brain, walk.tested = brain, {}
+    if brain.root then
+      walk:visit(brain.root, logic.ALWAYS, logic.ALWAYS)
+    end
+    for _, act in ipairs(brain.acts) do
+      restarts.neighbours(walk, act)
+    end
+    restarts.root(walk, brain)
+  end
+  world:close()
+  keys.check(walk, brains)
+  for _, spec in ipairs(worlds) do
+    keys.check_world(walk, spec)
+  end
+  return walk:finish(), brains
+end
