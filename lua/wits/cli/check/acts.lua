@@ -32,7 +32,7 @@ end
 local HOOKS = { "enter", "update", "exit", "stop", "suspend", "resume" }
 
 ---For each kind, the spot of a child, from that of the act's own table or call.
----@type table<string, fun(own: wits.check.Spot, child: wits.check.Act, act: table): wits.check.Spot?>
+---@type table<string, fun(own: wits.check.Spot?, child: table, act: table): wits.check.Spot?>
 local spots = {}
 
 function spots.sequence(own, child)
@@ -52,14 +52,15 @@ function spots.switch(own, child, act)
 end
 
 function spots.state(own, child)
-  return item(own, child.kind == "transition" and tonumber(child.spec.name:match "(%d+)]$") or "run")
+  local position = child.kind == "transition" and tonumber(child.spec.name:match "(%d+)]$")
+  return item(own, position or "run")
 end
 
-function spots.machine(own, child)
+function spots.machine(own, child, act)
   if child.kind == "state" then
     return item(source.options(own), "states", child.spec.name)
   end
-  return spots.state(item(source.options(own), "any") --[[@as any]], child)
+  return spots.state(item(source.options(own), "any"), child, act)
 end
 
 function spots.utility(own, child)
@@ -133,7 +134,8 @@ local function note_effects(act, scripts)
   end
   act.writes = is_open or next(writes) and writes
   act.holds = act.kind == "uninterruptible" or is_open and scripts:mention "uninterruptible"
-  act.cleans_up = is_open and act.kind ~= "action" and scripts:mention("defer", "close", "stop", "exit")
+  act.cleans_up = is_open and act.kind ~= "action"
+    and scripts:mention("defer", "close", "stop", "exit")
   for _, hook in ipairs(HOOKS) do
     act.writes = spec[hook] and true or act.writes
     act.cleans_up = act.cleans_up or spec[hook] ~= nil and hook ~= "enter" and hook ~= "update"

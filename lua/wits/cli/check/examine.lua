@@ -5,6 +5,7 @@ local compiled = require "wits.cli.compiled"
 local keys = require "wits.cli.check.keys"
 local logic = require "wits.cli.check.logic"
 local make_brain = require "wits.brain"
+local native = require "wits.native"
 local restarts = require "wits.cli.check.restarts"
 local source = require "wits.cli.check.source"
 local wits = require "wits"
@@ -26,19 +27,33 @@ local FAMILIES = {
   (require "wits.cli.check.goals"),
 }
 
----A brain for an act that comes without one: it has a body, and any other key may hold anything.
+---@param act wits.Act
+---@param maps table<string, any> gets a heat map for each one that the act names
+local function add_heat_maps(act, maps)
+  local spec = assert(native.unseal(act))
+  if type(spec.map) == "string" then
+    maps[spec.map] = wits.heat_map {}
+  end
+  for _, child in ipairs(spec) do
+    add_heat_maps(child, maps)
+  end
+end
+
+---A brain for an act that comes without one. It has a body and a memory, and any other key may hold
+---anything.
 ---@param found wits.cli.FoundBrain
 ---@param scripts wits.check.Scripts
 ---@return wits.Brain
 local function brain_around(found, scripts)
-  local blackboard = { pos = wits.vec(), facing = wits.vec(1, 0), speed = 1 }
+  local blackboard, maps = { pos = wits.vec(), facing = wits.vec(1, 0), speed = 1 }, {}
   for _, file in ipairs(scripts.files) do
     for name in file.text:gmatch "%f[%w_]age%(%s*([%a_][%w_]*)%s*%)" do
       blackboard[name] = wits.belief "number"
     end
   end
-  return make_brain(found.where,
-    { name = found.name, open = true, blackboard = blackboard, root = found.root })
+  add_heat_maps(found.root --[[@as wits.Act]], maps)
+  return make_brain(found.where, { name = found.name, open = true, blackboard = blackboard,
+    remembers = {}, heat_maps = maps, root = found.root })
 end
 
 ---@param found wits.cli.FoundBrain

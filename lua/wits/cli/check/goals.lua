@@ -98,7 +98,8 @@ local function stays_false(walk, planner, test)
     end
     return not domain.sense and (value < test.least or value > test.most)
   end
-  for _, part in ipairs(relation.is_key and not walk.scripts.written[relation.name] and planner or {}) do
+  local is_left_alone = relation.is_key and not walk.scripts.written[relation.name]
+  for _, part in ipairs(is_left_alone and planner or {}) do
     local key = part.kind == "fact" and part.spec.name == relation.name
       and part.formulas.input.term.key
     if key and not key.least and key.type ~= "table" and key.type ~= "vec" then
@@ -158,8 +159,8 @@ local function planner(walk, act)
     if part.kind == "operator" then
       local action = act.spec.described.actions[part.spec.position]
       local why = why_unusable(walk, part, action)
-      walk:judge(part, "applies", why and ('action "%s" never applies: %s'):format(action.name, why),
-        part)
+      walk:judge(part, "applies",
+        why and ('action "%s" never applies: %s'):format(action.name, why), part)
       usable[#usable + 1] = not why and action or nil
       walk:visit(part, why and logic.NEVER or ALWAYS, ALWAYS)
     end

@@ -77,6 +77,7 @@ end
 ---Reports an error and goes on, so that one bad script does not hide the findings of the others.
 ---@param run wits.check.Run
 ---@param body fun()
+---@return boolean succeeded
 local function attempt(run, body)
   local ok, ending = xpcall(body, exit.explain)
   if not ok then
@@ -84,6 +85,7 @@ local function attempt(run, body)
     io.stderr:write(terminal.safe(ending.message or "wits: failed"), "\n")
     run.status = exit.BAD_INPUT
   end
+  return ok
 end
 
 ---Lists a folder's scripts. In a game's folder those are its main.lua, and the files beside that
@@ -113,16 +115,13 @@ end
 ---@param operand string
 local function check_operand(run, operand)
   local is_folder, before, failed = system.kind(operand) == "folder", run.brains, false
-  for _, path in ipairs(is_folder and scripts_in(operand:gsub("/*$", "/", 1), 0, {}) or { operand }) do
-    local finished = false
-    attempt(run, function()
-      check_script(run, path)
-      finished = true
-    end)
-    failed = failed or not finished
+  local paths = is_folder and scripts_in(operand:gsub("/*$", "/", 1), 0, {}) or { operand }
+  for _, path in ipairs(paths) do
+    failed = not attempt(run, function() check_script(run, path) end) or failed
   end
   if run.brains == before and not failed then
-    exit.refuse("%s makes no brain; name a script that calls wits.brain, or returns an act", operand)
+    exit.refuse("%s makes no brain; name a script that calls wits.brain, or returns an act",
+      operand)
   end
 end
 

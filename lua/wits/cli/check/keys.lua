@@ -119,7 +119,8 @@ function keys.check(walk, brains)
     for _, act in ipairs(brain.acts) do
       local is_state = act.kind == "state"
       for _, key in ipairs((is_state or act.kind == "scope") and act.keys or {}) do
-        local spot = source.item(is_state and act.spot or act.call, is_state and "keys" or 1, key.name)
+        local spot = is_state and source.item(act.spot, "keys", key.name)
+          or source.item(not is_state and act.call or nil, 1, key.name)
         check(key, acts.place_of(spot) or act.place, spot ~= nil and not scripts:mention "extends")
       end
     end

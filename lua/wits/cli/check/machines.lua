@@ -201,8 +201,8 @@ local function judge_states(walk, machine)
   for _, state in ipairs(machine) do
     walk:judge(state, "reached", state.kind == "state" and not state.reached
       and ('state "%s" is unreachable: %s, or remove it'):format(state.spec.name, targeted[state]
-        and "no transition to it is ever taken; mend those" or "no transition leads to it; add one"),
-      state)
+        and "no transition to it is ever taken; mend those"
+        or "no transition leads to it; add one"), state)
   end
 end
 

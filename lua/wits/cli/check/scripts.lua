@@ -35,7 +35,7 @@ local function contents(path)
   return stream and stream:read "a"
 end
 
----The paths of the files that one may load: for a name that is worked out, those of all its strings.
+---The paths of the files that one may load. A name that is worked out may be any of its strings.
 ---@param file wits.check.Source
 ---@param folder string
 ---@return string[]
@@ -68,8 +68,8 @@ function Scripts:note_string(file, at)
   local before = words[(words[at - 1] == "(" or words[at - 1] == "=") and at - 2 or at - 1]
   local assigned = words[at - 1] == "[" and words[at + 2] == "="
   for name, after in text:gmatch "([%a_][%w_]*)()" do
-    local is_target = text:find("^%s*=[^=]", after)
-    if is_target or assigned or name == text and (before == "set" or (before or ""):find "into$") then
+    local is_named_to_write = name == text and (before == "set" or (before or ""):find "into$")
+    if text:find("^%s*=[^=]", after) or assigned or is_named_to_write then
       self.written[name] = true
     elseif not NOT_READS[before] or before == "set" then
       self.quoted[name] = self.quoted[name] or {}
@@ -94,7 +94,8 @@ function Scripts:note_uses(file)
     elseif word == "function" then
       agents[words[after == "(" and i + 2 or i + 3] or "self"] = true
     elseif after == "[" and agents[word] or word == "get" and words[i - 1] == ":" then
-      local is_literal = file.strings[i + 2] and words[i + 3] ~= ".." or tonumber(words[i + 2] or "")
+      local is_literal = file.strings[i + 2] and words[i + 3] ~= ".."
+        or tonumber(words[i + 2] or "")
       local is_write = words[(file.closers[i + 1] or i) + 1] == "="
       self.reads_any = self.reads_any or not (is_literal or is_write or file.strings[i + 1])
     end

@@ -61,7 +61,8 @@ function Walk:judge(act, question, message, never)
   question = question .. (act.position or "")
   self.verdicts[owner] = verdicts
   if not message or verdicts[question] == nil then
-    verdicts[question] = message and { place = act.place, message = message, never = never } or false
+    verdicts[question] = message and { place = act.place, message = message, never = never }
+      or false
   end
 end
 
