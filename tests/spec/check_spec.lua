@@ -247,6 +247,8 @@ describe("wits check", function()
       { run = host "both", { input = "dist" }, { input = "dist", curve = curve.linear(-1, 1) } }, --! "both"
       { run = host "free", { input = print, curve = print } },
     }]]
+    root [[wits.utility { { run = wait(1), priority = 1 },
+      { run = host "a" } } --! is in a higher tier]]
   end)
 
   it("finds desires that are never wanted", function()
@@ -254,6 +256,8 @@ describe("wits check", function()
       { name = "a", run = wait(1), when = "hunger > 70", go_on = "hunger < 10" }, --! never true together
       { name = "b", run = wait(1), when = "hunger > 700" }, --! desire "b" is never wanted
       { name = "c", run = wait(1), when = "hunger > 70", go_on = "hunger > 10" },
+      { name = "d", run = wait(1), when = "hunger > 90", priority = -1 }, --! "c" (line 4) is wanted
+      { name = "e", run = wait(1), when = "hunger > 90", go_on = "hunger > 20", priority = -1 },
     }]]
   end)
 
@@ -289,6 +293,12 @@ describe("wits check", function()
       eat = wait(1), --! task "eat" is unreachable
       step = wait(1),
     } }]]
+    local text = [[wits.htn { root = "live", tasks = { flee = %s, live = {
+      { when = "health < 30", "flee" },
+      { when = "health < 10", "flee" }, %s
+      {} } } }]]
+    root(text:format("wait(1)", "--! an earlier one, which cannot fail, applies whenever it does"))
+    root(text:format('host "may fail"', ""))
   end)
 
   describe("of keys", function()
@@ -297,7 +307,7 @@ describe("wits check", function()
         blackboard = { health = 1,
           spare = 0, --! key "spare" is never read
           score = 0, --! key "score" is never read
-          noted = 0, --! key "noted" is never read
+          noted = 0, name = "Tom",
           shadowed = 0, --! key "shadowed" is never read
         },
         root = wits.scope({ shadowed = 1,
@@ -328,6 +338,8 @@ describe("wits check", function()
     end)
 
     it("finds those that hide a method", function()
+      script [[return wits.scene { setup = function() wits.brain {} end, blackboard = {
+        spawn = 0 } } --! world:spawn()]]
       script [[wits.world { blackboard = {
           tick = 0 } } --! hides the method world:tick()
         local base = wits.brain { blackboard = {

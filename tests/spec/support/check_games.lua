@@ -20,8 +20,10 @@ local function setting_of(seed)
     features[feature] = feature ~= "errors" and feature ~= "churn" and dice:roll(3) == 1 or nil
   end
   features.slots = not features.plans and features.slots or nil -- a planner renames its slots
-  return { seed = seed, features = features, source = brains.source(seed, features),
-    crowd = { 8, 8, 8 } }
+  local source = brains.source(seed, features)
+  -- Conditions bear on each other more often when most of them test one key.
+  source = seed % 2 == 0 and source:gsub('"[bc] ([<>=~]+ )', '"a %1') or source
+  return { seed = seed, features = features, source = source, crowd = { 8, 8, 8 } }
 end
 
 -- The acts that are said never to start, as "brain path", with their findings.

@@ -1,5 +1,6 @@
 -- Options that cannot reach their threshold, and desires that are never wanted.
 local Walk = require "wits.cli.check.walk"
+local acts = require "wits.cli.check.acts"
 local compiled = require "wits.cli.compiled"
 local logic = require "wits.cli.check.logic"
 local terms = require "wits.cli.check.terms"
@@ -109,19 +110,40 @@ end
 -- Inertia and min_time favour only an option that is running, so they start none.
 function rules.utility(walk, act, start, again)
   local known = logic.forget(Walk.throughout(act, start, again), walk.brain.cleans_up or nil)
-  local threshold, succeeds, fails, runs = act.spec.threshold, false, true, false
+  local threshold, succeeds, runs = act.spec.threshold, false, false
+  local sure -- the first option that always scores and never fails
   for _, option in ipairs(act) do
     local best, mend = best_score(option, known)
     walk:judge(option, "scores", best < threshold and ('option "%s" can never reach the threshold: '
       .. "it scores at most %.3g, under %g; %s, or lower the threshold"):format(option.spec.name,
       best, threshold, mend), option)
-    if best >= threshold then
+    local is_tried = not sure or sure.spec.priority == option.spec.priority
+    walk:judge(option, "tried", not is_tried and ('option "%s" never runs: "%s" (%s) is in a '
+      .. "higher tier, always scores and never fails; give that a consideration, or lower it")
+      :format(option.spec.name, sure.spec.name, acts.line_of(sure, option)), option)
+    if best >= threshold and is_tried then
       local ended = walk:visit(option[1], known, known)
       succeeds, runs = succeeds or ended.success[1], runs or ended.runs
-      fails = fails and (#option > 1 or ended.failure[1])
+      sure = sure or #option == 1 and not ended.failure[1] and option
     end
   end
-  return Walk.endings(known, succeeds, fails, runs)
+  return Walk.endings(known, succeeds, not sure, runs)
+end
+
+---A desire that is wanted whenever this one is, outranks it, and is never set aside.
+---@param desire wits.check.Act
+---@return wits.check.Act?
+local function master_of(desire)
+  local wanted = logic.assume(logic.ALWAYS, desire.formulas.go_on or desire.formulas.when, true)
+  local is_opaque = type(desire.spec.when) == "function" or type(desire.spec.go_on) == "function"
+  for _, other in ipairs(is_opaque and {} or desire.parent) do
+    local endings = other[1].endings
+    if (other.spec.priority or 0) > (desire.spec.priority or 0) and endings
+      and not endings.failure[1] and not logic.can_be(wanted, other.formulas.when, false)
+      and not logic.can_be(wanted, other.formulas.go_on, false) then
+      return other
+    end
+  end
 end
 
 function rules.desires(walk, act, start, again)
@@ -139,6 +161,12 @@ function rules.desires(walk, act, start, again)
     walk:judge(desire, "wanted", cause and ('desire "%s" is never wanted: %s; %s')
       :format(desire.spec.name, cause, mend), desire)
     walk:visit(desire[1], cause and logic.NEVER or known, known)
+  end
+  for _, desire in ipairs(act) do
+    local master = desire[1].endings and master_of(desire)
+    walk:judge(desire, "chosen", master and ('desire "%s" never runs: "%s" (%s) is wanted whenever '
+      .. "it is, has a higher priority and never fails; raise its priority, or narrow the other")
+      :format(desire.spec.name, master.spec.name, acts.line_of(master, desire)), desire)
   end
   return Walk.endings(known, true, true, true)
 end

@@ -40,7 +40,7 @@ local function load_script(path, arguments)
   local worlds, make = {}, native.world
   local _ <close> = setmetatable({}, { __close = function() rawset(native, "world", make) end })
   rawset(native, "world", function(spec)
-    worlds[#worlds + 1] = spec
+    worlds[#worlds + 1] = spec.where and spec
     return make(spec)
   end)
   local found, file = brains.find(path, arguments)

@@ -7,8 +7,8 @@ local terms = require "wits.cli.check.terms"
 local keys = {}
 
 ---The engine reads these by name, if they are of these types, and writes the last for the game.
-local ENGINE = { pos = "vec", facing = "vec", speed = "number", team = "string",
-  desired_velocity = "vec" }
+local ENGINE = { name = "string", pos = "vec", facing = "vec", speed = "number",
+  team = "string", desired_velocity = "vec" }
 
 ---What the compiled acts of a script's brains do with keys.
 ---@class wits.check.Reads
@@ -130,10 +130,13 @@ end
 ---@param walk wits.check.Walk
 ---@param spec table what a world was made from
 function keys.check_world(walk, spec)
-  local call, place = acts.call_at(walk.scripts, spec.where, "world")
+  local call = acts.call_at(walk.scripts, spec.where, "world")
   for _, key in ipairs(spec.keys) do
     local spot = source.item(source.options(call), "blackboard", key.name)
-    check_name(walk, acts.place_of(spot) or place, key.name, "world")
+    for _, file in ipairs(walk.scripts.files) do -- a scene's world has no call of its own
+      spot = spot or source.field(file, key.name)
+    end
+    check_name(walk, acts.place_of(spot) or walk.scripts.files[1].path .. ":1", key.name, "world")
   end
 end
 

@@ -1,5 +1,6 @@
 -- The files of one game, and what their text may do with keys. A function can be looked into only
--- as text, so any mention that could be a read counts as one.
+-- as text, so any mention that could be a read counts as one. So does a write by a function or by an
+-- `into`, which is how a brain leaves news for its game.
 local native = require "wits.native"
 local source = require "wits.cli.check.source"
 local system = require "wits.cli.system"
@@ -9,7 +10,7 @@ local system = require "wits.cli.system"
 ---@field by_path table<string, wits.check.Source|false>
 ---@field folder string empty, or with its last slash
 ---@field words table<string, true> every token
----@field read table<string, true> names that are read as fields, or that a host's C file quotes
+---@field read table<string, true> names that are used as fields, or that a host's C file quotes
 ---@field written table<string, true> names that are assigned to
 ---@field quoted table<string, table<string, true>> for a name, the strings that may read it
 ---@field reads_any boolean? a key's name is worked out as the game runs
@@ -22,9 +23,8 @@ local HOST_FILES = { c = true, cc = true, cpp = true, cxx = true, h = true, hpp 
 
 ---A string that follows one of these, or is given to it, is the name of something else.
 local NOT_READS = {}
-for word in ([[name named into place_into distance_into count_into strength_into kind_into to on
-  initial final done tag tags host act require emit send receive print error key belief set
-  slot]]):gmatch "%S+" do
+for word in ([[name named to on initial final done tag tags host act require emit send receive print
+  error key belief slot]]):gmatch "%S+" do
   NOT_READS[word] = true
 end
 
@@ -69,9 +69,9 @@ function Scripts:note_string(file, at)
   local assigned = words[at - 1] == "[" and words[at + 2] == "="
   for name, after in text:gmatch "([%a_][%w_]*)()" do
     local is_named_to_write = name == text and (before == "set" or (before or ""):find "into$")
-    if text:find("^%s*=[^=]", after) or assigned or is_named_to_write then
-      self.written[name] = true
-    elseif not NOT_READS[before] or before == "set" then
+    local is_target = text:find("^%s*=[^=]", after)
+    self.written[name] = (is_target or assigned or is_named_to_write) and true or self.written[name]
+    if not is_target and not NOT_READS[before] then
       self.quoted[name] = self.quoted[name] or {}
       self.quoted[name][text] = true
     end
@@ -88,7 +88,7 @@ function Scripts:note_uses(file)
       self:note_string(file, i)
     elseif words[i - 1] == "." and words[i - 2] ~= "wits" then
       self.written[word] = (after == "=" or after == ",") or self.written[word]
-      self.read[word] = after ~= "=" or self.read[word]
+      self.read[word] = true
     elseif word == "run" and words[i - 1] == ":" then
       self.runs_acts = true
     elseif word == "function" then

@@ -178,6 +178,19 @@ function source.item(spot, key, ...)
   return source.item(open and file.lists[open][key], ...)
 end
 
+---The first item with this name in any table of the file.
+---@param file wits.check.Source
+---@param name string
+---@return wits.check.Spot?
+function source.field(file, name)
+  local words = file.words
+  for at, word in ipairs(words) do
+    if word == name and words[at + 1] == "=" and (words[at - 1] == "{" or words[at - 1] == ",") then
+      return { source = file, at = at + 2, line = file.lines[at] }
+    end
+  end
+end
+
 ---The table that is the first argument of a call, in parentheses or not.
 ---@param call wits.check.Spot?
 ---@return wits.check.Spot?
