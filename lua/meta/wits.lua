@@ -577,6 +577,18 @@ function wits.find_place(options) end
 ---@return string? mistake
 function wits.pddl(domain, problem, names) end
 
+---@class wits.Behavior3Options
+---@field name? string stands for the tree's file in messages
+---@field tree? string the title or the id of one tree of a project
+---@field subtree? fun(path: string): table?, string? the decoded tree at a path, or nil and why
+
+---Converts a tree from a behavior3 editor. A mistake in it gives nil and a message.
+---@param tree table decoded from JSON
+---@param options? wits.Behavior3Options
+---@return wits.Brain?
+---@return string[]|string notes what could not be kept; or the mistake
+function wits.behavior3(tree, options) end
+
 ---Describes a small game for `wits run`.
 ---@param options wits.SceneOptions
 ---@return wits.Scene

@@ -56,6 +56,7 @@ for _, constructors in ipairs {
   { belief = keys.belief, desires = require "wits.desires" },
   { job = require("wits.jobs").job },
   { scene = function(...) return require "wits.scene"(...) end },
+  { behavior3 = function(...) return require("wits.behavior3").load(...) end },
   require("wits.senses").constructors,
   { find_place = require "wits.find_place" },
   require("wits.memory").constructors,

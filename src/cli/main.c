@@ -3,6 +3,7 @@
 
 #include "bind/bind.h"
 #include "cli/compiled.h"
+#include "cli/decode.h"
 #include "cli/pool.h"
 #include "cli/profiles.h"
 #include "cli/recordings.h"
@@ -164,6 +165,7 @@ static int run_command(lua_State *L)
     bind_install(L, NULL);
     bind_preload(L, embedded_command);
     luaL_requiref(L, "wits.cli.system", open_system, 0);
+    luaL_requiref(L, "wits.cli.json", open_json, 0);
     luaL_requiref(L, "wits.cli.profiles", open_profiles, 0);
     luaL_requiref(L, "wits.cli.compiled", open_compiled, 0);
     luaL_requiref(L, "wits.cli.recordings", open_recordings, 0);
