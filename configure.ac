@@ -47,6 +47,12 @@ AS_IF([test "$with_microhttpd,$have_microhttpd" = yes,no],
   [AC_MSG_ERROR([the live inspector needs libmicrohttpd 0.9.74 (Debian: libmicrohttpd-dev)])])
 AM_CONDITIONAL([HAVE_MICROHTTPD], [test "$have_microhttpd" = yes])
 
+# Only `wits import` reads JSON.
+have_jansson=no
+PKG_CHECK_MODULES([JANSSON], [jansson >= 2.7],
+  [AC_CHECK_LIB([jansson], [json_loadb], [have_jansson=yes], [], [$JANSSON_LIBS])], [:])
+AM_CONDITIONAL([HAVE_JANSSON], [test "$have_jansson" = yes])
+
 dnl WITS_TRY_FLAGS(FLAGS): adds to WITS_CFLAGS each flag that the compiler takes without a warning.
 AC_DEFUN([WITS_TRY_FLAGS], [
 for flag in m4_normalize([$1]); do

@@ -21,6 +21,8 @@ clang-tidy    clang-tidy     clang-tools-extra      clang         llvm
 luacheck      lua-check      -                      luacheck      luacheck
 shellcheck    shellcheck     ShellCheck             shellcheck    shellcheck
 scipy         python3-scipy  python3-scipy          python-scipy  scipy
+jansson       libjansson-dev jansson-devel          jansson       jansson
+graphviz      graphviz       graphviz               graphviz      graphviz
 node          nodejs         nodejs                 nodejs        node
 npm           npm            npm                    npm           node
 chromium      chromium       chromium               chromium      chromium
@@ -65,6 +67,8 @@ is_present() {
     chromium) [[ -n ${CHROMIUM-} ]] || have chromium || have chromium-browser ;;
     lua) stock_lua >/dev/null ;;
     scipy) python_with_scipy >/dev/null ;;
+    graphviz) have dot ;;
+    jansson) pkg-config --exists jansson 2>/dev/null ;;
     microhttpd) pkg-config --exists "libmicrohttpd >= 0.9.74" 2>/dev/null ;;
     check) pkg-config --exists check 2>/dev/null ;;
     *) have "$1" ;;
@@ -126,7 +130,7 @@ explain_install() {
 # a build takes.
 need() {
     local item needs missing=() toolchain="cc make autoconf automake libtool pkg-config lua-headers"
-    toolchain+=" microhttpd"
+    toolchain+=" jansson microhttpd"
     read -ra needs <<<"${*/#toolchain/$toolchain}"
     for item in "${needs[@]}"; do
         is_present "$item" || missing+=("$item")

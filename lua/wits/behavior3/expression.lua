@@ -15,7 +15,8 @@ end
 
 local CONSTANTS, PREFIXES = set_of "true false nil", set_of "not - #"
 local OPERATORS = set_of "and or < <= > >= == ~= != + - * / // % ^ .."
-local FUNCTIONS = set_of "abs acos asin atan ceil cos exp floor fmod log max min random sin sqrt tan"
+local FUNCTIONS =
+  set_of "abs acos asin atan ceil cos exp floor fmod log max min random sin sqrt tan"
 local SHARED = set_of "abs max min" -- which Wits' own expressions have too
 
 ---@param text string

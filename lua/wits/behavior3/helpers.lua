@@ -1,5 +1,5 @@
 -- The source of what behavior3 has and Wits lacks. A converted tree gets the ones that it uses, so
--- it stands alone. `levels` is how deep a helper puts its children, and `acts` what it adds to each.
+-- it stands alone. `levels` is how deep one puts its children, and `acts` what it adds to each.
 
 ---@type table<string, { source: string, levels: integer?, acts: integer? }>
 local helpers = {}

@@ -226,7 +226,8 @@ local COMPARISONS = { gt = ">", ge = ">=", eq = "==", lt = "<", le = "<=" }
 local IN_ORDER = { "gt", "ge", "eq", "lt", "le" } -- only the first that is given counts
 
 define("Cmp", 0, { "value", table.unpack(IN_ORDER) }, function(out, node)
-  local key, lua, plain = key_at(node.input, 1), nil, nil
+  local key = key_at(node.input, 1)
+  local lua, plain
   if (node.args.value or "") == "" then
     lua, plain = value_of(out, node, 1), key
   else
@@ -311,7 +312,8 @@ define("Push", 0, {}, function(out, node)
 end)
 
 -- An agent has fields as a table does.
-local IS_OBJECT = 'local object = %s\nif type(object) ~= "table" and type(object) ~= "userdata" then'
+local IS_OBJECT =
+  'local object = %s\nif type(object) ~= "table" and type(object) ~= "userdata" then'
 
 define("GetField", 0, { "field" }, function(out, node)
   return fetch(out, node, IS_OBJECT .. "\n  return nil\nend\nreturn object[%s]",

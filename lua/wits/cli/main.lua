@@ -11,7 +11,9 @@ local native = require "wits.native"
 ---@field help string
 ---@field main fun(words: string[]): integer takes the words after its name; gives the status
 
-local COMMANDS = { "run", "test", "check", "plan", "path", "train", "replay", "why", "graph" }
+local COMMANDS = {
+  "run", "test", "check", "plan", "path", "train", "replay", "why", "graph", "import",
+}
 
 ---@return string
 local function overview()

@@ -138,7 +138,9 @@ function Diagram:runs(holder, run, depth)
   if run[1] or given_acts(run)[1] then
     self:arrow(holder, self:act(run, depth + 1), "aside", { "runs" })
   else
-    table.insert(holder.lines, "runs " .. table.concat(labels.act(run), " "))
+    local lines = labels.act(run)
+    lines[1] = "runs " .. lines[1]
+    table.move(lines, 1, #lines, #holder.lines + 1, holder.lines)
   end
 end
 
@@ -214,7 +216,7 @@ end
 ---@param found wits.cli.FoundBrain
 ---@return string[]
 local function brain_lines(found)
-  local lines = { found.label }
+  local lines = { found.name, labels.place(found.where) }
   for _, option in ipairs { "senses", "on", "watch" } do
     local names = options.names(found.spec[option] or {})
     lines[#lines + 1] = names[1] and ("%s: %s"):format(option, table.concat(names, ", "))
@@ -222,16 +224,20 @@ local function brain_lines(found)
   return lines
 end
 
+---Brains that share a root share its picture.
 ---@param chosen wits.cli.FoundBrain[]
 ---@return wits.graph.Diagram
 return function(chosen)
   local self = setmetatable({ boxes = {}, machines = {}, arrows = {}, count = 0 }, Diagram)
+  local roots = {}
   for _, found in ipairs(chosen) do
     local top = found.spec and self:box(brain_lines(found), "brain")
     self.most = self.count + MAX_ACTS
-    local root = found.root and self:act(assert(native.unseal(found.root)), 1)
-    if top and root then
-      self:arrow(top, root, "child")
+    if found.root then
+      roots[found.root] = roots[found.root] or self:act(assert(native.unseal(found.root)), 1)
+    end
+    if top and found.root then
+      self:arrow(top, roots[found.root], "child")
     end
   end
   return self

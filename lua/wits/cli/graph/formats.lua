@@ -36,13 +36,13 @@ local function label(lines, escape, separator)
   return table.concat(rows, separator)
 end
 
----For each style of box: its fill, its shape in DOT, and its brackets in Mermaid.
+---For each style of box: its fill, its attributes in DOT, and its brackets in Mermaid.
 local STYLES = {
   brain = { "#cfd8e3", "shape=tab", "[[", "]]" },
-  branch = { "#dbe9fb", "shape=box", "[", "]" },
+  branch = { "#dbe9fb", "ordering=out", "[", "]" },
   leaf = { "#dff3df", 'style="filled,rounded"', "(", ")" },
   test = { "#fdf2cc", "shape=box", "{{", "}}" },
-  part = { "#ece2f7", "shape=box", "[", "]" },
+  part = { "#ece2f7", "ordering=out", "[", "]" },
   detail = { "#f4f4f4", "shape=note", ">", "]" },
   state = { "#fde3cf", 'style="filled,rounded"', "(", ")" },
   final = { "#fde3cf", 'style="filled,rounded", peripheries=2', "([", "])" },

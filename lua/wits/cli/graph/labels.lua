@@ -16,8 +16,9 @@ local function show(value, nested)
     return ("%.10g"):format(value)
   elseif kind == "function" then
     local info = debug.getinfo(value, "S")
-    local file = info.source:match "^@.-([^/]*)$"
-    return file and ("function at %s:%d"):format(file, info.linedefined) or "a function"
+    return info.source:find "^@"
+      and ("function at %s:%d"):format(labels.place(info.source:sub(2)), info.linedefined)
+      or "a function"
   elseif kind == "table" and not nested then
     local items = {}
     for i, item in ipairs(value) do
@@ -164,7 +165,7 @@ local UNSAID = {
   kind = true, name = true, where = true, source = true, host_leg = true, least = true,
   most = true, moves = true, run = true, job = true, rule = true, pick = true, choices = true,
   state = true, tags = true, there_and_back = true, once = true, smooth = true, reachable = true,
-  patience = 2, max_age = math.huge,
+  at = true, around = true, patience = 2, max_age = math.huge,
 }
 
 ---@param spec wits.Spec
@@ -177,12 +178,19 @@ local function parameters(spec)
       value = value[1]
     end
     local empty = type(value) == "table" and next(value) == nil
-    if value and not empty and UNSAID[name] ~= true and UNSAID[name] ~= value then
+    local repeated = name == "radius" and spec.within ~= nil
+    if value and not (empty or repeated) and UNSAID[name] ~= true and UNSAID[name] ~= value then
       list[#list + 1] = value == true and name
         or ("%s: %s"):format(name == "list" and "points" or name, show(value))
     end
   end
   return list
+end
+
+---@param where string?
+---@return string "file:line", without the folder
+function labels.place(where)
+  return (where or "?"):match "[^/]*$"
 end
 
 local TITLES = { operator = "plan action" }
@@ -193,7 +201,12 @@ local TITLES = { operator = "plan action" }
 function labels.act(spec)
   local list = (details[spec.kind] or parameters)(spec)
   local title = TITLES[spec.kind] or spec.kind
-  table.insert(list, 1, spec.name and ("%s: %s"):format(title, spec.name) or title)
+  if spec.name and spec.name ~= title then
+    title = ("%s: %s"):format(title, spec.name)
+  elseif spec.kind == "action" then
+    title = "action at " .. labels.place(spec.where)
+  end
+  table.insert(list, 1, title)
   return list
 end
 
