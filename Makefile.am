@@ -59,7 +59,12 @@ kitmeta_DATA = lua/wits/kit.lua
 bin_PROGRAMS = wits
 wits_SOURCES = $(command_sources)
 nodist_wits_SOURCES = generated/command.c generated/page.c
+wits_CPPFLAGS = $(AM_CPPFLAGS)
 wits_LDADD = libengine.la $(LUA_LIBS) $(THREAD_LIBS)
+if HAVE_JANSSON
+wits_CPPFLAGS += -DHAVE_JANSSON=1 $(JANSSON_CFLAGS)
+wits_LDADD += $(JANSSON_LIBS)
+endif
 
 # ---- Embedded Lua, and the inspector's page ----
 

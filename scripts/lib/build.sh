@@ -38,6 +38,7 @@ configure_variant() {
     esac
     settings="$configure ${options[*]} ${CC-} ${CFLAGS-} ${CPPFLAGS-} ${LDFLAGS-} ${LUA_PC-}"
     ! is_present check || settings+=" with Check"
+    ! is_present jansson || settings+=" with Jansson"
 
     [[ ! -f Makefile || ! -f settings || $(<settings) != "$settings" ||
         $configure -nt Makefile ]] || return 0

@@ -4,7 +4,11 @@ local lfs = require "lfs"
 local wits = require "wits"
 
 local root = debug.getinfo(1, "S").source:match("^@(.-)[^/]*$") .. "../../"
-local private = { ["native.lua"] = true, ["system.lua"] = true, ["recordings.lua"] = true }
+
+local function is_private(path)
+  local file <close> = assert(io.open(path))
+  return file:read "a":find "Not public%." ~= nil
+end
 
 local function add(types, class, name)
   types[class] = types[class] or {}
@@ -35,7 +39,7 @@ end
 local function annotated()
   local types = {}
   for file in lfs.dir(root .. "lua/meta") do
-    if file:find("%.lua$") and not private[file] then
+    if file:find("%.lua$") and not is_private(root .. "lua/meta/" .. file) then
       read_annotations(root .. "lua/meta/" .. file, types)
     end
   end

@@ -48,6 +48,18 @@ START_TEST(nothing_reaches_outside)
 }
 END_TEST
 
+START_TEST(a_decoded_behavior3_tree_loads)
+{
+    CHECK_SCRIPTS(
+        "same(wits.behavior3 { title = 'flat', root = 'a', nodes = { b = { name = 'Go' },"
+        "  a = { name = 'Sequence', children = { 'b', 'c' } }, c = { name = 'Wait' } } }.name,"
+        "  'flat')",
+        "local _, notes = wits.behavior3 { root = { name = 'Check', args = { value = 'a > 1' } } }"
+        "same(#notes, 0)",
+        "assert(select(2, wits.behavior3 { root = {} }):find 'has no \"name\"')");
+}
+END_TEST
+
 START_TEST(pairs_and_next_go_in_order)
 {
     CHECK_SCRIPTS(
@@ -231,8 +243,9 @@ END_TEST
 
 /* NOLINTEND(bugprone-suspicious-missing-comma) */
 
-SUITE("sandbox", nothing_reaches_outside, pairs_and_next_go_in_order,
-      agents_as_keys_go_by_id_even_when_gone, the_replaced_functions_keep_their_meaning,
-      random_numbers_follow_the_worlds_seed, scripts_run_in_the_c_locale_and_the_hosts_comes_back,
+SUITE("sandbox", nothing_reaches_outside, a_decoded_behavior3_tree_loads,
+      pairs_and_next_go_in_order, agents_as_keys_go_by_id_even_when_gone,
+      the_replaced_functions_keep_their_meaning, random_numbers_follow_the_worlds_seed,
+      scripts_run_in_the_c_locale_and_the_hosts_comes_back,
       require_looks_beside_the_script_and_then_from_the_root,
       require_refuses_escapes_cycles_and_broken_modules)
