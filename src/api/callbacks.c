@@ -2,7 +2,6 @@
 
 #include "base/hash.h"
 
-#include <stdio.h>
 
 static uint64_t hash_vec(uint64_t hash, wits_vec of)
 {
@@ -53,18 +52,4 @@ callback callback_of_route(const wits_agent *agent, const wits_route_question *q
 callback callback_of_migration(const wits_agent *agent)
 {
     return (callback){CALLBACK_MIGRATE, "migrate", 0, agent, *agent != 0};
-}
-
-bool file_read(text *into, const char *path)
-{
-    FILE *file = fopen(path, "rb");
-    text_clear(into);
-    if (!file)
-        return false;
-    char bytes[BUFSIZ];
-    while (!into->cut && !feof(file) && !ferror(file))
-        text_add_bytes(into, bytes, fread(bytes, 1, sizeof bytes, file));
-    bool whole = !into->cut && !ferror(file);
-    (void)fclose(file);
-    return whole;
 }

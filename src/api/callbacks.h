@@ -32,7 +32,4 @@ callback callback_of_migration(const wits_agent *agent);
 /* Notes one that is about to be made. */
 void api_note_callback(world *w, callback made);
 
-/* Replaces `into` with the file's bytes. False if there is no such file, or no memory for it. */
-bool file_read(text *into, const char *path);
-
 #endif

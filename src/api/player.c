@@ -1,5 +1,6 @@
 #include "api/player.h"
 
+#include "base/file.h"
 #include "base/hash.h"
 
 #include <inttypes.h>

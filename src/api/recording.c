@@ -3,6 +3,7 @@
  * recording, and then only passes the call on. */
 #include "api/callbacks.h"
 
+#include "base/file.h"
 #include "persist/differences.h"
 
 typedef struct {

@@ -1,7 +1,6 @@
 /* agent:inspect(): an agent's keys, acts and reasons, as tables. */
 #include "bind/handles.h"
-#include "core/blackboard.h"
-#include "core/why.h"
+#include "inspect/walk.h"
 
 #include <math.h>
 
@@ -9,6 +8,7 @@
 enum { AT_INSPECTION = 2, AT_RUNNING };
 
 typedef struct {
+    viewer viewer;
     lua_State *lua;
     seat at;
     explainer reasons;
@@ -63,48 +63,17 @@ static void push_reason(inspector *in, const frame *f, uint32_t index)
     lua_setfield(L, -2, "values");
 }
 
-static void push_field(lua_State *L, world *w, field_type type, const void *field)
+static void set_field(viewer *self, const state_field *which, const value *held)
 {
-    if (type == FIELD_COUNT)
-        lua_pushinteger(L, *(const uint32_t *)field);
-    else if (type == FIELD_NUMBER || type == FIELD_TIME)
-        push_number(L, *(const double *)field);
-    else if (type == FIELD_SYMBOL)
-        push_symbol(L, *(symbol *const *)field);
-    else if (type == FIELD_VALUE)
-        push_value(L, w, field);
-    else if (type == FIELD_REF && *(const script_ref *)field)
-        bind_push_ref(L, w, *(const script_ref *)field);
-    else
-        lua_pushnil(L);
+    set_value((inspector *)self, which->name, strlen(which->name), held);
 }
 
-static void push_state(const inspector *in, const frame *f, const node *n, bool running)
+static void set_key(viewer *self, const symbol *name, const value *held)
 {
-    lua_State *L = in->lua;
-    lua_newtable(L);
-    for (size_t i = 0; i < n->kind->field_count; i++) {
-        const state_field *field = &n->kind->fields[i];
-        if (running || field->lasting) {
-            push_field(L, f->world, field->type,
-                       (char *)act_state(f, n, in->at.lane) + field->offset);
-            lua_setfield(L, -2, field->name);
-        }
-    }
-    for (const key *each = running && n->own_keys ? n->own_keys->first : NULL; each;
-         each = each->next) {
-        cell from = cell_in_frame(f, each, in->at.lane);
-        value held = cell_read(&from);
-        set_value(in, each->name->bytes, each->name->length, &held);
-    }
+    set_value((inspector *)self, name->bytes, name->length, held);
 }
 
-static const char *status_of(const act_bits *bits, lanes bit, bool parent_runs)
-{
-    if (bits->running & bit)
-        return parent_runs ? "running" : "suspended";
-    return bits->succeeded & bit ? "success" : bits->failed & bit ? "failure" : "idle";
-}
+static const char *const status_words[] = {"idle", "running", "suspended", "success", "failure"};
 
 static void push_act(inspector *in, frame *f, const node *n, bool parent_runs)
 {
@@ -116,9 +85,10 @@ static void push_act(inspector *in, frame *f, const node *n, bool parent_runs)
     lua_createtable(L, 0, 8);
     int act = lua_gettop(L);
     set_act_fields(L, n, f);
-    lua_pushstring(L, status_of(bits, lane_bit(lane), parent_runs));
+    lua_pushstring(L, status_words[status_of(bits, lane_bit(lane), parent_runs)]);
     lua_setfield(L, act, "status");
-    push_state(in, f, n, bits->running & lane_bit(lane));
+    lua_newtable(L);
+    show_state(&in->viewer, f, n, lane);
     lua_setfield(L, act, "state");
 
     lua_newtable(L);
@@ -148,20 +118,6 @@ static void push_act(inspector *in, frame *f, const node *n, bool parent_runs)
     }
 }
 
-static void push_keys(const inspector *in)
-{
-    lua_newtable(in->lua);
-    for (const key *each = in->at.block->brain->keys->first; each; each = each->next) {
-        cell from = cell_of_agent(in->at, each);
-        value held = cell_read(&from);
-        set_value(in, each->name->bytes, each->name->length, &held);
-    }
-    const agent_extras *extras = seat_extras(in->at);
-    uint32_t cursor = 0;
-    for (const loose_key *each; extras && (each = map_next(&extras->loose, &cursor));)
-        set_value(in, each->name->bytes, each->name->length, &each->held);
-}
-
 static int build(lua_State *L)
 {
     inspector *in = lua_touserdata(L, 1);
@@ -176,7 +132,8 @@ static int build(lua_State *L)
     lua_setfield(L, AT_INSPECTION, "id");
     push_symbol(L, f.block->brain->name);
     lua_setfield(L, AT_INSPECTION, "brain");
-    push_keys(in);
+    lua_newtable(L);
+    show_keys(&in->viewer, in->at);
     lua_setfield(L, AT_INSPECTION, "keys");
     if (f.program->root) {
         push_act(in, &f, f.program->root, true);
@@ -188,7 +145,7 @@ static int build(lua_State *L)
 
 static int inspect(lua_State *L)
 {
-    inspector in = {L, self_agent(L)};
+    inspector in = {{set_field, set_key}, L, self_agent(L)};
     lua_pushcfunction(L, build);
     lua_pushlightuserdata(L, &in);
     int status = lua_pcall(L, 1, 1, 0);

@@ -19,6 +19,7 @@ typedef struct {
     const char *title;
     bool live; /* it follows one agent at a time, and nobody at first */
     void *user;
+    wits_allocate_fn *allocate; /* NULL for malloc */
 
     /* Puts a script's text in place of what `into` held. NULL reads the file. */
     bool (*read)(void *user, const char *path, text *into);
@@ -32,8 +33,8 @@ typedef struct {
 film *film_begin(world *w, const film_def *def);
 void film_free(film *f);
 
-/* For a live film: from the next shot on, this agent alone has its track written. 0 is nobody. The
- * list of agents, the errors and the world's track are always written. */
+/* For a live film: from the next shot on, this agent alone has its track written. 0 is nobody. It
+ * lists only the agents that it has followed, and those that have had an error. */
 void film_follow(film *f, uint32_t id);
 
 /* Takes the world as it stands, between ticks, with the runs and errors since the last shot. Ticks
@@ -47,10 +48,6 @@ bool film_pack(film *f, bool all, text *out);
 
 /* Sets `film.notes[name]` in the page. */
 void film_note(film *f, const char *name, const char *json, size_t length);
-
-/* Whether the followed agent has started an act since the shot before the last one, for a break.
- * `path` is as act_path gives it. */
-bool film_saw_start(const film *f, const char *path);
 
 /* ---- During a shot: the world's track. A channel is known by a name and a number. The name is a
  * string literal. ---- */

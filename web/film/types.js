@@ -146,7 +146,8 @@
  * @property {(id: number) => Agent | undefined} agent
  * @property {Act[]} acts by id
  * @property {ScriptError[]} errors
- * @property {(where: string) => string[] | null} source all the lines of a "file:line" or a file
+ * @property {(where: string, tick?: number) => string[] | null} source all the lines of a "file:line"
+ *   or a file, as it was at a tick
  * @property {(id: number) => Promise<Track>} track
  * @property {WorldTrack} world
  * @property {Record<string, any>} notes from film_note
