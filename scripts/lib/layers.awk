@@ -1,7 +1,7 @@
 # Reads C files under src/, and reports each include that goes against the order of the folders.
 
 BEGIN {
-    count = split("include base search formats core acts space jobs persist bind api serve cli", order)
+    count = split("include base search formats core acts space jobs persist inspect bind api serve cli", order)
     for (i = 1; i <= count; i++)
         rank[order[i]] = i
     rank["wits"] = rank["include"]

@@ -2,7 +2,6 @@
 
 #include "base/hash.h"
 
-
 static uint64_t hash_vec(uint64_t hash, wits_vec of)
 {
     return hash_number(hash_number(hash_number(hash, of.x), of.y), of.z);

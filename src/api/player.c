@@ -114,14 +114,35 @@ static uint64_t file_number(const char *path)
     return hash_bytes(0, path, strlen(path)) | 1;
 }
 
-static void keep_file(player *p, const entry *file)
+static void keep_script(player *p, map *table, const char *path, span bytes)
 {
     span *kept = arena_alloc(&p->arena, sizeof *kept);
-    const char *path = file->head[0].s.bytes;
-    if (kept && map_put(&p->mem, &p->files, file_number(path ? path : ""), kept))
-        *kept = file->head[1].s;
+    if (kept && map_put(&p->mem, table, file_number(path ? path : ""), kept))
+        *kept = bytes;
     else
         player_no_memory(p);
+}
+
+static void keep_file(player *p, const entry *file)
+{
+    keep_script(p, &p->files, file->head[0].s.bytes, file->head[1].s);
+}
+
+void player_keep_string(player *p, const char *name, const char *source)
+{
+    keep_script(p, &p->strings, name, span_of(source));
+}
+
+bool player_source(player *p, const char *name, text *into)
+{
+    const span *kept = map_get(&p->strings, file_number(name));
+    kept = kept ? kept : map_get(&p->files, file_number(name));
+    if (player_edited(p, name, into))
+        return true;
+    text_clear(into);
+    if (kept && kept->bytes)
+        text_add_bytes(into, kept->bytes, kept->size);
+    return into->length && !into->cut;
 }
 
 static void feed(player *p, entry_kind until);
@@ -378,6 +399,7 @@ void player_free(player *p)
     array_free(&p->mem, &p->keys);
     array_free(&p->mem, &p->steps);
     map_free(&p->mem, &p->files);
+    map_free(&p->mem, &p->strings);
     text_free(&p->file);
     text_free(&p->source);
 }

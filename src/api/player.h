@@ -30,7 +30,8 @@ typedef struct {
     arena arena;
     ARRAY(wits_brain) brains;
     ARRAY(played_key) keys;
-    map files; /* by the hash of the path: a span */
+    map files;   /* by the hash of the path: a span */
+    map strings; /* likewise, for the scripts that the game gave as strings */
     text file, source;
     ARRAY(wits_route_step) steps;
 } player;
@@ -43,6 +44,9 @@ bool player_open(player *p, tape *from, const char *edits);
 bool player_step(player *p);
 void player_free(player *p);
 
+/* Puts a script that the replay has run in place of what `into` held. */
+bool player_source(player *p, const char *name, text *into);
+
 /* ---- For player.c and player_calls.c ---- */
 
 /* Makes the call that an entry stands for. */
@@ -54,6 +58,9 @@ wits_status player_load(player *p, const entry *call);
 
 /* What the folder of edits has in place of this script. It lasts until `into` is next used. */
 const char *player_edited(player *p, const char *path, text *into);
+
+/* The source must be the tape's. */
+void player_keep_string(player *p, const char *name, const char *source);
 
 /* Its steps last until the next one is read. */
 wits_status player_read_route(player *p, entry *from, wits_route *route);

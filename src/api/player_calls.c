@@ -31,6 +31,8 @@ static wits_status find_brain(player *p, const char *name)
 static wits_status run_script(player *p, const char *name, const char *source, uint64_t reload)
 {
     const char *edited = name && source ? player_edited(p, name, &p->source) : NULL;
+    if (source)
+        player_keep_string(p, name, source);
     source = edited ? edited : source;
     if (reload)
         return source ? wits_reload_string(p->world, name, source, (uint32_t)reload - 1)

@@ -4,6 +4,7 @@
 #include "bind/bind.h"
 #include "cli/compiled.h"
 #include "cli/decode.h"
+#include "cli/films.h"
 #include "cli/pool.h"
 #include "cli/profiles.h"
 #include "cli/recordings.h"
@@ -92,9 +93,9 @@ static int system_sleep(lua_State *L)
     double seconds = luaL_checknumber(L, 1);
     seconds = seconds > day ? day : seconds;
     if (seconds > 0) {
-        struct timespec span = {.tv_sec = (time_t)seconds};
-        span.tv_nsec = (long)((seconds - (double)span.tv_sec) * 1e9);
-        nanosleep(&span, NULL);
+        struct timespec rest = {.tv_sec = (time_t)seconds};
+        rest.tv_nsec = (long)((seconds - (double)rest.tv_sec) * 1e9);
+        nanosleep(&rest, NULL);
     }
     return 0;
 }
@@ -168,6 +169,7 @@ static int run_command(lua_State *L)
     luaL_requiref(L, "wits.cli.json", open_json, 0);
     luaL_requiref(L, "wits.cli.profiles", open_profiles, 0);
     luaL_requiref(L, "wits.cli.compiled", open_compiled, 0);
+    luaL_requiref(L, "wits.cli.films", open_films, 0);
     luaL_requiref(L, "wits.cli.recordings", open_recordings, 0);
 
     bind_require(L, "wits.cli.main");

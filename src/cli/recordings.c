@@ -20,7 +20,7 @@ static int refuse(lua_State *L, const char *why)
     return 2;
 }
 
-static world *check_world(lua_State *L, int index)
+world *check_world(lua_State *L, int index)
 {
     const world_handle *handle = TO_HANDLE(L, index, TAG_WORLD, world_handle);
     if (!handle || !handle->world)
@@ -151,6 +151,12 @@ typedef struct {
 static reel *self_reel(lua_State *L)
 {
     return luaL_checkudata(L, 1, REEL);
+}
+
+player *to_game(lua_State *L, int index)
+{
+    reel *r = luaL_testudata(L, index, REEL);
+    return r && r->plays && r->game.world ? &r->game : NULL;
 }
 
 static void set_span(lua_State *L, const char *field, span bytes)
@@ -363,7 +369,7 @@ static int reel_close(lua_State *L)
     return 0;
 }
 
-static void define(lua_State *L, const char *type, const luaL_Reg *methods)
+void define_class(lua_State *L, const char *type, const luaL_Reg *methods)
 {
     luaL_newmetatable(L, type);
     luaL_setfuncs(L, methods, 0);
@@ -393,8 +399,8 @@ int open_recordings(lua_State *L)
                                             {"__gc", reel_close},
                                             {NULL, NULL}};
     static const luaL_Reg functions[] = {{"record", record}, {"open", open_reel}, {NULL, NULL}};
-    define(L, RECORDER, recorder_methods);
-    define(L, REEL, reel_methods);
+    define_class(L, RECORDER, recorder_methods);
+    define_class(L, REEL, reel_methods);
     luaL_newlib(L, functions);
     return 1;
 }

@@ -86,7 +86,8 @@ void cast_add_source(cast *all, const char *where)
     text_clear(&all->path);
     text_add_bytes(&all->path, where, length);
     const char *path = text_string(&all->path);
-    if (!(e->def.read ? e->def.read(e->def.user, path, &all->source) : file_read(&all->source, path)))
+    if (!(e->def.read ? e->def.read(e->def.user, path, &all->source)
+                      : file_read(&all->source, path)))
         return;
     hash = hash_bytes(hash, all->source.bytes, all->source.length);
     if (!numbered(&all->sources, hash)) {

@@ -1,6 +1,6 @@
-/* The acts of a film. A program is described once, and two that read alike are one. Each place where
- * one runs, as a brain or under some act, is a mount, whose acts take the next numbers in the order
- * written. Acts count from 1 here, with 0 for none, and from 0 in the page. */
+/* The acts of a film. A program is described once, and two that read alike are one. Each place
+ * where one runs, as a brain or under some act, is a mount, whose acts take the next numbers in the
+ * order written. Acts count from 1 here, with 0 for none, and from 0 in the page. */
 #ifndef WITS_INSPECT_CAST_H
 #define WITS_INSPECT_CAST_H
 
@@ -32,7 +32,7 @@ typedef struct {
     map descriptions; /* by hash: its number */
     map mounts;       /* by owner and description: its root */
     map files;        /* by hash: those whose source has been sought */
-    map sources; /* by hash: those that the index has */
+    map sources;      /* by hash: those that the index has */
     ARRAY(uint32_t) parents;
     text description, path, source;
     details_pen writer;

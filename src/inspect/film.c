@@ -8,7 +8,8 @@
 #include "persist/differences.h"
 #include "space/squads.h"
 
-/* A track is packed early once it has LARGE_PIECE bytes, and all are once they have MOST_PENDING. */
+/* A track is packed early once it has LARGE_PIECE bytes, and all are once they have MOST_PENDING.
+ */
 enum { LARGE_PIECE = 1 << 17, MOST_PENDING = 1 << 26, MOST_PROGRAMS_HELD = 1024 };
 
 typedef struct {
@@ -389,6 +390,11 @@ void film_free(film *f)
 void film_follow(film *f, uint32_t id)
 {
     f->followed_id = id;
+}
+
+void film_add_source(film *f, const char *where)
+{
+    cast_add_source(&f->cast, where);
 }
 
 void film_note(film *f, const char *name, const char *json, size_t length)

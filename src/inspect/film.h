@@ -49,6 +49,9 @@ bool film_pack(film *f, bool all, text *out);
 /* Sets `film.notes[name]` in the page. */
 void film_note(film *f, const char *name, const char *json, size_t length);
 
+/* Adds the script of a "file:line". Those of acts are added by themselves. */
+void film_add_source(film *f, const char *where);
+
 /* ---- During a shot: the world's track. A channel is known by a name and a number. The name is a
  * string literal. ---- */
 

@@ -1,6 +1,6 @@
 /* Flapping. A run is *cut short* if it is cancelled or suspended, or ends because an act under it
- * is, within a second or two ticks of when it started or resumed. A *flap* is four or more such runs
- * in a row, with at most a tick between them, by turns of two acts with one parent. */
+ * is, within a second or two ticks of when it started or resumed. A *flap* is four or more such
+ * runs in a row, with at most a tick between them, by turns of two acts with one parent. */
 #ifndef WITS_INSPECT_FLAPS_H
 #define WITS_INSPECT_FLAPS_H
 

@@ -9,8 +9,8 @@
 typedef enum { RECORD_NUMBERS, RECORD_SHAPE, RECORD_UNSET, RECORD_FIRST } record_mode;
 
 /* The low two bits of a number's code. The rest are, in turn: nothing; how many representable
- * doubles it lies from where its last step would lead; a whole step, as digits * 8 + zeros; nothing,
- * and its eight bytes follow. */
+ * doubles it lies from where its last step would lead; a whole step, as digits * 8 + zeros;
+ * nothing, and its eight bytes follow. */
 typedef enum { CODE_SAME, CODE_NEAR, CODE_WHOLE, CODE_RAW } number_code;
 
 enum { LONGEST_VARINT = 10, LONGEST_CODE = 9, WORTH_SQUEEZING = 128 };
@@ -317,7 +317,8 @@ void track_free(encoder *e, track *t)
 
 static void add_base64(text *out, const text *of)
 {
-    static const char digits[] = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/=";
+    static const char digits[] =
+        "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/=";
     const unsigned char *bytes = (const unsigned char *)of->bytes;
     char row[1024];
     size_t filled = 0;

@@ -5,9 +5,9 @@
  * position. A piece of any other is, for each channel that has changed, the varints of its name's
  * text, its number, its part and a size, and then that many bytes of records.
  *
- * A record is a varint, (ticks since the last) * 4 + a record_mode, then perhaps a shape's text, and
- * then a code for each of the shape's holes. A code says how that number differs from the one that
- * the channel last had in that position. */
+ * A record is a varint, (ticks since the last) * 4 + a record_mode, then perhaps a shape's text,
+ * and then a code for each of the shape's holes. A code says how that number differs from the one
+ * that the channel last had in that position. */
 #ifndef WITS_INSPECT_TRACKS_H
 #define WITS_INSPECT_TRACKS_H
 
@@ -82,8 +82,8 @@ void index_end(pen *line);
 /* Gives an empty pen for channel_set. */
 pen *encoder_pen(encoder *e);
 
-/* Found or made. NULL when out of memory, which the functions below accept. It lasts until the track
- * is packed. */
+/* Found or made. NULL when out of memory, which the functions below accept. It lasts until the
+ * track is packed. */
 channel *track_channel(encoder *e, track *t, uint32_t name, uint64_t number, uint32_t part);
 
 /* As film_same, film_set and film_unset. */

@@ -17,7 +17,9 @@ static inline act_status status_of(const act_bits *bits, lanes bit, bool parent_
 {
     if (bits->running & bit)
         return parent_runs ? STATUS_RUNNING : STATUS_SUSPENDED;
-    return bits->succeeded & bit ? STATUS_SUCCESS : bits->failed & bit ? STATUS_FAILURE : STATUS_IDLE;
+    return bits->succeeded & bit ? STATUS_SUCCESS
+           : bits->failed & bit  ? STATUS_FAILURE
+                                 : STATUS_IDLE;
 }
 
 /* Is shown each thing that has a name. The value is borrowed, and may be nil. */

@@ -12,7 +12,7 @@ local native = require "wits.native"
 ---@field main fun(words: string[]): integer takes the words after its name; gives the status
 
 local COMMANDS = {
-  "run", "test", "check", "plan", "path", "train", "replay", "why", "graph", "import",
+  "run", "test", "check", "plan", "path", "train", "replay", "why", "view", "graph", "import",
 }
 
 ---@return string

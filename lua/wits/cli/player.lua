@@ -177,6 +177,11 @@ function Player:tick()
   return self.ticks > before
 end
 
+---@return wits.World|wits.cli.Reel what a film of it takes
+function Player:subject()
+  return self.play and self.play.world or self.reel
+end
+
 ---@return number seconds of game time
 function Player:now()
   return self.reel:now()

@@ -1,0 +1,18 @@
+---@meta wits.cli.films
+
+---The command's side of the inspector's page. Not public.
+---@class wits.cli.films
+---@field compresses true? the command was built with zlib
+local films = {}
+
+---@class wits.cli.Page
+---@field shoot fun(self, tick: integer) takes the world as it stands
+---@field finish fun(self, title: string): string the whole page, with the profile
+
+---Films and profiles a world from now on. Close the page before the reel.
+---@param subject wits.World|wits.cli.Reel a reel is a game's, and has been started
+---@param title string
+---@return wits.cli.Page
+function films.begin(subject, title) end
+
+return films
