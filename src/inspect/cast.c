@@ -129,7 +129,8 @@ static const known_program *know(cast *all, const program *of)
     known_program *known = map_get(&all->programs, map_address(of));
     if (known)
         return known;
-    if (!encoder_check(e, known = map_add(&e->mem, &all->programs, map_address(of), sizeof *known)))
+    known = map_add(&e->mem, &all->programs, map_address(of), sizeof *known);
+    if (!encoder_check(e, known))
         return NULL;
     known->program = program_hold(of->root->program);
     if (of->wide) /* it may come from a reload, which has changed its files */

@@ -61,12 +61,12 @@ static uint32_t identify(listener *self, const frame *in, const node *n)
     return cast_identify(&((film *)self)->cast, in, n);
 }
 
-static void hear_trace(listener *self, const trace_entry *entry)
+static void hear_trace(listener *self, const trace_entry *told)
 {
     film *f = (film *)self;
-    if (!entry->head.act_id || !is_filmed(f, entry->head.agent) || f->encoder.failed)
+    if (!told->head.act_id || !is_filmed(f, told->head.agent) || f->encoder.failed)
         return;
-    report heard = {*entry, encoder_name(&f->encoder, entry->act->program->brain->name)};
+    report heard = {*told, encoder_name(&f->encoder, told->act->program->brain->name)};
     encoder_check(&f->encoder, array_push(memory_of(f), &f->reports, heard));
 }
 

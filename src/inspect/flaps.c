@@ -16,8 +16,8 @@ typedef struct {
 static act_notes *notes_on(flap_watch *watch, encoder *e, uint32_t act)
 {
     act_notes *found = map_get(&watch->acts, act);
-    if (!found)
-        encoder_check(e, found = map_add(&e->mem, &watch->acts, act, sizeof *found));
+    found = found ? found : map_add(&e->mem, &watch->acts, act, sizeof *found);
+    encoder_check(e, found);
     return found;
 }
 

@@ -33,15 +33,15 @@ void encoder_free(encoder *e)
 
 /* ---- The index ---- */
 
-uint32_t numbered(const map *table, uint64_t key)
+uint32_t numbered(const map *table, uint64_t hash)
 {
-    return (uint32_t)(uintptr_t)map_get(table, key ? key : 1);
+    return (uint32_t)(uintptr_t)map_get(table, hash ? hash : 1);
 }
 
-void number_as(encoder *e, map *table, uint64_t key, uint32_t number)
+void number_as(encoder *e, map *table, uint64_t hash, uint32_t number)
 {
     void *item = (void *)(uintptr_t)number; /* NOLINT(performance-no-int-to-ptr) */
-    encoder_check(e, map_put(&e->mem, table, key ? key : 1, item));
+    encoder_check(e, map_put(&e->mem, table, hash ? hash : 1, item));
 }
 
 /* Texts are told apart by 64 bits of hash alone, so that the film need not keep them. */

@@ -68,8 +68,8 @@ static inline bool encoder_check(encoder *e, bool done)
 }
 
 /* A map whose items are numbers from 1; 0 is none. */
-uint32_t numbered(const map *table, uint64_t key);
-void number_as(encoder *e, map *table, uint64_t key, uint32_t number);
+uint32_t numbered(const map *table, uint64_t hash);
+void number_as(encoder *e, map *table, uint64_t hash, uint32_t number);
 
 /* The position of a name among the texts. `literal` keeps its address and its bytes for good. */
 uint32_t encoder_name(encoder *e, const symbol *name);
