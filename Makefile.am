@@ -22,21 +22,27 @@ libwits_la_LIBADD = libengine.la $(LUA_LIBS)
 libwits_la_LDFLAGS = -version-info $(ABI_VERSION) -no-undefined -export-symbols-regex '^wits_'
 pkginclude_HEADERS = $(public_headers)
 
-install-exec-hook:
-	LD='$(LD)' OBJCOPY='$(OBJCOPY)' AR='$(AR)' RANLIB='$(RANLIB)' \
-	  $(SHELL) $(srcdir)/build-aux/seal-archive '$(DESTDIR)$(libdir)/libwits.a'
+packages = wits
 
-# wits.pc is written here so that it follows `make install prefix=...`.
+install-exec-hook:
+	for name in $(packages); do \
+	  LD='$(LD)' OBJCOPY='$(OBJCOPY)' AR='$(AR)' RANLIB='$(RANLIB)' $(SHELL) \
+	    $(srcdir)/build-aux/seal-archive '$(DESTDIR)$(libdir)'/lib$$name.a || exit; \
+	done
+
+# The .pc files are written here so that they follow `make install prefix=...`.
 install-data-local:
 	$(MKDIR_P) '$(DESTDIR)$(pkgconfigdir)'
-	$(SED) -e 's|[@]prefix@|$(prefix)|' -e 's|[@]libdir@|$(libdir)|' \
-	  -e 's|[@]includedir@|$(includedir)|' -e 's|[@]VERSION@|$(VERSION)|' \
-	  -e 's|[@]LUA_PC@|$(LUA_PC)|' -e 's|[@]LIBM@|$(LIBM)|' \
-	  $(srcdir)/wits.pc.in >'$(DESTDIR)$(pkgconfigdir)/wits.pc'
-	chmod 644 '$(DESTDIR)$(pkgconfigdir)/wits.pc'
+	for name in $(packages); do \
+	  $(SED) -e 's|[@]prefix@|$(prefix)|' -e 's|[@]libdir@|$(libdir)|' \
+	    -e 's|[@]includedir@|$(includedir)|' -e 's|[@]VERSION@|$(VERSION)|' \
+	    -e 's|[@]LUA_PC@|$(LUA_PC)|' -e 's|[@]LIBM@|$(LIBM)|' \
+	    $(srcdir)/$$name.pc.in >'$(DESTDIR)$(pkgconfigdir)'/$$name.pc && \
+	  chmod 644 '$(DESTDIR)$(pkgconfigdir)'/$$name.pc || exit; \
+	done
 
 uninstall-local:
-	rm -f '$(DESTDIR)$(pkgconfigdir)/wits.pc'
+	for name in $(packages); do rm -f '$(DESTDIR)$(pkgconfigdir)'/$$name.pc; done
 
 # ---- The Lua module, which takes Lua from the program that loads it ----
 
@@ -58,13 +64,36 @@ kitmeta_DATA = lua/wits/kit.lua
 
 bin_PROGRAMS = wits
 wits_SOURCES = $(command_sources)
-nodist_wits_SOURCES = generated/command.c generated/page.c
+nodist_wits_SOURCES = generated/command.c
 wits_CPPFLAGS = $(AM_CPPFLAGS)
-wits_LDADD = libengine.la $(LUA_LIBS) $(THREAD_LIBS)
+wits_LDADD = libserve.la libengine.la $(LUA_LIBS) $(THREAD_LIBS)
 if HAVE_JANSSON
 wits_CPPFLAGS += -DHAVE_JANSSON=1 $(JANSSON_CFLAGS)
 wits_LDADD += $(JANSSON_LIBS)
 endif
+
+# ---- The inspector's page and, with libmicrohttpd, its server and libwits-inspect ----
+
+noinst_LTLIBRARIES += libserve.la
+libserve_la_SOURCES =
+nodist_libserve_la_SOURCES = generated/page.c
+libserve_la_CPPFLAGS = $(AM_CPPFLAGS) $(MICROHTTPD_CFLAGS)
+libserve_la_LIBTOOLFLAGS = --tag=disable-static
+
+if HAVE_MICROHTTPD
+libserve_la_SOURCES += $(serve_sources)
+libserve_la_LIBADD = $(MICROHTTPD_LIBS)
+wits_CPPFLAGS += -DHAVE_MICROHTTPD=1
+packages += wits-inspect
+pkginclude_HEADERS += src/include/wits/inspect.h
+lib_LTLIBRARIES += libwits-inspect.la
+endif
+
+# Given libwits.la, libtool would link again as it installs, and refuse `make install prefix=...`.
+libwits_inspect_la_SOURCES =
+libwits_inspect_la_LIBADD = libserve.la
+libwits_inspect_la_LDFLAGS = $(libwits_la_LDFLAGS) -Wl,-L.libs,-lwits
+EXTRA_libwits_inspect_la_DEPENDENCIES = libwits.la
 
 # ---- Embedded Lua, and the inspector's page ----
 
@@ -84,6 +113,7 @@ CLEANFILES = generated/library.c generated/command.c generated/page.c
 # ---- Suites see the engine's insides; hosts and benchmarks see only the public API ----
 
 unit_libraries = libengine.la $(LUA_LIBS) $(CHECK_LIBS)
+serve_libraries = libserve.la $(unit_libraries)
 public_libraries = libwits.la $(LUA_LIBS) $(LIBM) $(THREAD_LIBS)
 
 check_PROGRAMS = $(host_programs) $(bench_programs)
@@ -99,7 +129,8 @@ unit-programs: $(unit_programs)
 
 # ---- The tarball ----
 
-EXTRA_DIST = $(library_lua) $(command_lua) $(other_files) LICENSE wits.pc.in \
+EXTRA_DIST = $(library_lua) $(command_lua) $(other_files) LICENSE \
+  wits.pc.in wits-inspect.pc.in \
   $(web_files) package.json package-lock.json eslint.config.js build-aux/embed-page \
   build-aux/embed-lua build-aux/seal-archive .clang-format .clang-tidy .luacheckrc .luarc.json
 

@@ -3,9 +3,9 @@
 
 : "${root:?}" "${scratch:?}"
 
-# The functions that the installed headers declare.
+# The functions that these headers declare.
 declared_names() {
-    sed -n 's/^WITS_API[^(]*[ *]\(wits_[a-z0-9_]*\)(.*/\1/p' "$1"/include/wits/*.h
+    sed -n 's/^WITS_API[^(]*[ *]\(wits_[a-z0-9_]*\)(.*/\1/p' "$@"
 }
 
 # defines_exactly NAMES NM-ARGUMENT...
@@ -21,17 +21,25 @@ links_no() {
     headers=$(objdump -p "$2") && ! grep "NEEDED.*$1" <<<"$headers"
 }
 
-# host_runs PREFIX shared|static
+# needs_only PATTERN FILE
+needs_only() {
+    local headers
+    headers=$(objdump -p "$2") && ! grep NEEDED <<<"$headers" | grep -Ev "$1"
+}
+
+# host_runs PREFIX shared|static PACKAGE SOURCE-NAME
 host_runs() {
     local prefix=$1 host=$scratch/host-$2 flags words
     local -x PKG_CONFIG_PATH=$prefix/lib/pkgconfig${PKG_CONFIG_PATH:+:$PKG_CONFIG_PATH}
     if [[ $2 == static ]]; then
+        # Other people's libraries stay shared, so what they need in turn is left out.
         flags=$(pkg-config --static --cflags --libs wits) || return
         flags=${flags/-lwits/$prefix/lib/libwits.a}
+        [[ $3 == wits ]] || flags="$prefix/lib/lib$3.a $flags $(pkg-config --libs libmicrohttpd)"
     else
-        flags=$(pkg-config --cflags --libs wits) || return
+        flags=$(pkg-config --cflags --libs "$3") || return
     fi
-    read -ra words <<<"${CC:-cc} -std=c11 -Wall -Werror -o $host tests/install/host.c $flags"
+    read -ra words <<<"${CC:-cc} -std=c11 -Wall -Werror -o $host tests/install/$4.c $flags"
     (cd "$root" && "${words[@]}") || return
     [[ $2 == shared ]] || links_no libwits "$host" || return
     LD_LIBRARY_PATH=$prefix/lib "$host" "$(pkg-config --modversion wits)"
@@ -46,15 +54,31 @@ has_annotations() {
         done && diff -r "$expected" "$1/share/wits/meta"
 }
 
+check_inspector() {
+    local prefix=$1 library=$1/lib/libwits-inspect public
+    public=$(declared_names "$prefix/include/wits/inspect.h")
+    check "libwits-inspect.so exports its API and no more" \
+        defines_exactly "$public" -D "$library.so"
+    check "libwits-inspect.a defines its API and no more" defines_exactly "$public" "$library.a"
+    check "a host is inspected with the shared libraries" \
+        host_runs "$prefix" shared wits-inspect inspected
+    check "a host is inspected with the static libraries" \
+        host_runs "$prefix" static wits-inspect inspected
+}
+
 check_installation() {
     local prefix=$1 module=$1/lib/lua/5.4/wits.so public
-    public=$(declared_names "$prefix")
+    # One more is private, for libwits-inspect.
+    public=$(declared_names "$prefix"/include/wits/{wits,lua}.h "$root/src/api/live.h")
     check "libwits.so exports the public API and no more" \
         defines_exactly "$public" -D "$prefix/lib/libwits.so"
     check "libwits.a defines the public API and no more" \
         defines_exactly "$public" "$prefix/lib/libwits.a"
-    check "a C host runs with the shared library" host_runs "$prefix" shared
-    check "a C host runs with the static library" host_runs "$prefix" static
+    check "libwits.so needs only Lua, libm and libc" \
+        needs_only 'lua|lib[mc]\.|ld-' "$prefix/lib/libwits.so"
+    check "a C host runs with the shared library" host_runs "$prefix" shared wits host
+    check "a C host runs with the static library" host_runs "$prefix" static wits host
+    check_inspector "$prefix"
     check "the module exports only its entry points" \
         defines_exactly $'luaopen_wits\nluaopen_wits_kit' -D "$module"
     check "the module links no Lua" links_no lua "$module"

@@ -5,6 +5,7 @@
 #include "cli/compiled.h"
 #include "cli/decode.h"
 #include "cli/films.h"
+#include "cli/inspector.h"
 #include "cli/pool.h"
 #include "cli/profiles.h"
 #include "cli/recordings.h"
@@ -167,6 +168,7 @@ static int run_command(lua_State *L)
     bind_preload(L, embedded_command);
     luaL_requiref(L, "wits.cli.system", open_system, 0);
     luaL_requiref(L, "wits.cli.json", open_json, 0);
+    luaL_requiref(L, "wits.cli.inspector", open_inspector, 0);
     luaL_requiref(L, "wits.cli.profiles", open_profiles, 0);
     luaL_requiref(L, "wits.cli.compiled", open_compiled, 0);
     luaL_requiref(L, "wits.cli.films", open_films, 0);

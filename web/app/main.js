@@ -3,6 +3,7 @@
 import { openFilm } from "../film/film.js";
 import { followAddress } from "./address.js";
 import { frame } from "./frame.js";
+import { connect } from "./live.js";
 import { listenForShortcuts } from "./shortcuts.js";
 import { chooseAgent, flush, seek, setFilm, state, TOPICS, touch } from "./state.js";
 import { followSystemTheme } from "./theme.js";
@@ -11,9 +12,11 @@ import { followSystemTheme } from "./theme.js";
 export async function start(panels) {
   followSystemTheme();
   const data = document.getElementById("film");
-  const film = await openFilm(data?.textContent ?? "");
+  if (data?.textContent.trim() || location.protocol !== "http:")
+    setFilm(await openFilm(data?.textContent ?? ""));
+  else await connect();
   data?.remove();
-  setFilm(film);
+  const { film } = state;
   if (!film.live) seek(film.first + 1); // before its first tick, no agent has done anything
   await followAddress();
   const first = film.agents.find((agent) => agent.thinks) ?? film.agents[0];

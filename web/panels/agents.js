@@ -8,6 +8,7 @@ import { enlarge, showPanel } from "../app/panes.js";
 import { shortcut } from "../app/shortcuts.js";
 import { chooseAgent, state, touch } from "../app/state.js";
 import { seriesOf } from "../app/theme.js";
+import { game } from "../film/live.js";
 
 /** @import { Agent } from "../film/types.js" */
 
@@ -107,9 +108,9 @@ shortcut("Agents", "The previous agent, the next", {
 shortcut("Agents", "Search by name, brain or number", {
   "/"() {
     enlarge(null);
-    showPanel("agents");
-    search.select();
-    search.focus();
+    const field = showPanel(game.state.crowd ? "roster" : "agents")?.querySelector("input");
+    field?.select();
+    field?.focus();
   },
 });
 

@@ -7,11 +7,16 @@ local MOST_LAG = 0.25
 
 ---@param play wits.Play
 ---@param speed number times real time
+---@param inspect wits.cli.Inspect? is served meanwhile
 ---@return fun() wait sleeps until the next tick is due
-return function(play, speed)
+return function(play, speed, inspect)
   local due = system.clock()
   return function()
     due = math.max(due + play.dt / speed, system.clock() - MOST_LAG)
-    system.sleep(due - system.clock())
+    if inspect then
+      inspect:sleep(due - system.clock())
+    else
+      system.sleep(due - system.clock())
+    end
   end
 end

@@ -14,11 +14,20 @@ local SPEED = {
   read = function(text) return (tonumber(text) or 0) > 0 and tonumber(text) or nil end,
 }
 
+local PORT = {
+  name = "--port",
+  wants = "a whole number from 1 to 65535",
+  read = function(text)
+    local port = math.tointeger(tonumber(text))
+    return port and port >= 1 and port <= 65535 and port or nil
+  end,
+}
+
 local FLAGS = {
   flags.integer("--ticks", 0), flags.integer("--seed"), flags.integer("--workers", 1), SPEED,
   flags.switch "--story", flags.word("--save", "a file"), flags.word("--load", "a file"),
   flags.word("--record", "a file"), flags.integer("--hash-every", 1), flags.switch "--watch",
-  flags.word("--profile", "a file"),
+  flags.word("--profile", "a file"), flags.switch "--inspect", PORT,
 }
 
 local MAX_LOSSES = 10
@@ -72,9 +81,11 @@ end
 ---@param watch wits.cli.Watch?
 local function play(scene, given, watch)
   math.randomseed(given.seed or scene.seed)
-  local live = (scene.live or given.speed) and not given.story and terminal.can_draw()
+  local live = (scene.live or given.speed) and not (given.story or given.inspect)
+    and terminal.can_draw()
   local show = require(live and "wits.cli.live" or "wits.cli.story")
-  local played, count_errors = show(scene, starter(scene, given), given.speed or 1, watch)
+  local played, count_errors = show(scene, starter(scene, given), given.speed or 1, watch,
+    given.inspect and require "wits.cli.inspect"(given.port))
   if given.save then
     local saved, problem = files.replace(given.save, played:save())
     if not saved then
@@ -105,6 +116,8 @@ local function main(words)
     exit.refuse("a recording of a scene cannot follow edits; with --watch, leave out --record")
   elseif given["hash-every"] and not given.record then
     exit.refuse("--hash-every is for a recording; add --record FILE")
+  elseif given.port and not given.inspect then
+    exit.refuse("--port is for the inspector; add --inspect")
   elseif given.save then
     flags.check_destination("--save", given.save)
   end
@@ -133,8 +146,9 @@ local function main(words)
   elseif given.save or given.load or given.record or watch then
     exit.refuse("--%s needs a scene, and %s returns none",
       given.save and "save" or given.load and "load" or watch and "watch" or "record", file)
-  elseif given.profile then
-    exit.refuse("--profile needs a scene, and %s returns none", file)
+  elseif given.profile or given.inspect then
+    exit.refuse("--%s needs a scene, and %s returns none", given.profile and "profile" or "inspect",
+      file)
   elseif native.type(result) == "brain" then
     io.stderr:write(("wits: %s returns a brain; to play it, return a wits.scene that spawns it\n")
       :format(file))
@@ -162,6 +176,8 @@ On a terminal, a live scene is shown in real time instead.
   --profile FILE.json  times acts and functions, prints the top ones, and writes a trace
   --speed N     on a terminal, shows any scene live, at N times real time
   --watch       plays in real time, and reloads the brains whenever a file is saved
+  --inspect     serves the inspector on this machine, and plays in real time as its page says
+  --port N      the inspector's port; by default the system chooses one
   --story       prints the story even of a live scene
   --workers N   shares paths, plans and sight among N threads; the results are the same
   -- ARGS       go to the script, as `arg` and `...`]],

@@ -254,13 +254,36 @@ function Story:poll(play, watch)
   io.stdout:flush()
 end
 
+---@param play wits.Play
+---@param speed number
+---@param watch wits.cli.Watch?
+---@param inspect wits.cli.Inspect?
+function Story:play(play, speed, watch, inspect)
+  local _ <close> = inspect
+  local wait = pace(play, speed, inspect)
+  local function poll()
+    if watch then
+      self:poll(play, watch)
+    end
+    io.stdout:flush()
+  end
+  while (not inspect or inspect:hold(poll)) and play:tick() do
+    self:after_tick(play.world)
+    if watch or inspect then
+      poll()
+      wait()
+    end
+  end
+end
+
 ---@param scene wits.Scene
 ---@param start wits.cli.Start
 ---@param speed number
 ---@param watch wits.cli.Watch? makes it keep to real time
+---@param inspect wits.cli.Inspect? likewise
 ---@return wits.Play
 ---@return fun(): integer errors how many the agents' scripts have had
-return function(scene, start, speed, watch)
+return function(scene, start, speed, watch, inspect)
   local story = setmetatable({
     followed = {}, counts = {}, lines = 0, notes = 0, late_notes = 0, errors = 0,
     name_width = NAME_WIDTH,
@@ -281,14 +304,10 @@ return function(scene, start, speed, watch)
     world = { trace = true, on_error = function(err) story:complain(err) end },
   }
   title(play)
-  local wait = pace(play, speed)
-  while play:tick() do
-    story:after_tick(play.world)
-    if watch then
-      story:poll(play, watch)
-      wait()
-    end
+  if inspect then
+    inspect:open(scene, play)
   end
+  story:play(play, speed, watch, inspect)
   story:finish(play)
   return play, function() return story.errors end
 end
