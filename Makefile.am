@@ -67,6 +67,10 @@ wits_SOURCES = $(command_sources)
 nodist_wits_SOURCES = generated/command.c
 wits_CPPFLAGS = $(AM_CPPFLAGS)
 wits_LDADD = libserve.la libengine.la $(LUA_LIBS) $(THREAD_LIBS)
+if HAVE_ZLIB
+wits_CPPFLAGS += -DHAVE_ZLIB=1 $(ZLIB_CFLAGS)
+wits_LDADD += $(ZLIB_LIBS)
+endif
 if HAVE_JANSSON
 wits_CPPFLAGS += -DHAVE_JANSSON=1 $(JANSSON_CFLAGS)
 wits_LDADD += $(JANSSON_LIBS)

@@ -47,6 +47,11 @@ AS_IF([test "$with_microhttpd,$have_microhttpd" = yes,no],
   [AC_MSG_ERROR([the live inspector needs libmicrohttpd 0.9.74 (Debian: libmicrohttpd-dev)])])
 AM_CONDITIONAL([HAVE_MICROHTTPD], [test "$have_microhttpd" = yes])
 
+# Without zlib, the pages of `wits view` are larger.
+have_zlib=no
+PKG_CHECK_MODULES([ZLIB], [zlib], [AC_CHECK_LIB([z], [compress2], [have_zlib=yes], [], [$ZLIB_LIBS])], [:])
+AM_CONDITIONAL([HAVE_ZLIB], [test "$have_zlib" = yes])
+
 # Only `wits import` reads JSON.
 have_jansson=no
 PKG_CHECK_MODULES([JANSSON], [jansson >= 2.7],

@@ -22,6 +22,7 @@ luacheck      lua-check      -                      luacheck      luacheck
 shellcheck    shellcheck     ShellCheck             shellcheck    shellcheck
 scipy         python3-scipy  python3-scipy          python-scipy  scipy
 jansson       libjansson-dev jansson-devel          jansson       jansson
+zlib          zlib1g-dev     zlib-devel             zlib          zlib
 graphviz      graphviz       graphviz               graphviz      graphviz
 node          nodejs         nodejs                 nodejs        node
 npm           npm            npm                    npm           node
@@ -68,7 +69,7 @@ is_present() {
     lua) stock_lua >/dev/null ;;
     scipy) python_with_scipy >/dev/null ;;
     graphviz) have dot ;;
-    jansson) pkg-config --exists jansson 2>/dev/null ;;
+    jansson | zlib) pkg-config --exists "$1" 2>/dev/null ;;
     microhttpd) pkg-config --exists "libmicrohttpd >= 0.9.74" 2>/dev/null ;;
     check) pkg-config --exists check 2>/dev/null ;;
     *) have "$1" ;;
@@ -130,7 +131,7 @@ explain_install() {
 # a build takes.
 need() {
     local item needs missing=() toolchain="cc make autoconf automake libtool pkg-config lua-headers"
-    toolchain+=" jansson microhttpd"
+    toolchain+=" zlib jansson microhttpd"
     read -ra needs <<<"${*/#toolchain/$toolchain}"
     for item in "${needs[@]}"; do
         is_present "$item" || missing+=("$item")
