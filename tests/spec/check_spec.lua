@@ -7,8 +7,9 @@ local has = command.has
 local PRELUDE = 'local wits = require "wits"; local guard, wait, host, curve = wits.guard, '
   .. "wits.wait, wits.host, wits.curve; "
 
-local KEYS = [[{ health = 100, dist = 9, armed = false, mood = "calm", ammo = wits.key("integer", 1),
-hunger = wits.need { rate = 1 }, target = wits.key "agent", pos = wits.vec() } ]]
+local KEYS = [[{ health = 100, dist = 9, armed = false, mood = "calm",
+  ammo = wits.key("integer", 1), hunger = wits.need { rate = 1 }, target = wits.key "agent",
+  pos = wits.vec() } ]]
 
 describe("wits check", function()
   local at = command.folder()
@@ -160,7 +161,7 @@ describe("wits check", function()
           host "aim", --! "aim" starts again on every tick
           host "shoot" },
         wits.sequence { reactive = true,
-          guard("armed", wits.succeed(wits.action { start = print })), --! restarts the wait (line 7)
+          guard("armed", wits.succeed(wits.action { start = print })), --! the wait (line 7)
           wait(1) },
       }]]
       root [[wits.sequence { reactive = true, "dist < 9", wits.set "ammo = 1",
@@ -182,13 +183,14 @@ describe("wits check", function()
     end)
 
     local function ways(own, any)
-      root(('wits.machine { initial = "a", any = { %s }, states = { a = { run = wait(5), %s\n} } }')
-        :format(any or "", own:gsub("TO", 'to = "a"')))
+      local text = 'wits.machine { initial = "a", any = { %s }, states = { a = { run = wait(5), '
+      root((text .. "%s\n} } }"):format(any or "", own:gsub("TO", 'to = "a"')))
     end
 
     it("follows the ranking", function()
       for _, pair in ipairs {
-        { "", "when = 'armed'" }, { "after = 2", "after = 5" }, { "on = 'x'", "on = 'x', after = 1" },
+        { "", "when = 'armed'" }, { "after = 2", "after = 5" },
+        { "on = 'x'", "on = 'x', after = 1" },
         { "done = 'any'", "done = 'success'" }, { "after = 2", "done = 'success'" },
         { "after = 2", "when = 'state_time > 3'" }, { "when = 'state_time > 1'", "after = 2" },
         { "when = 'armed'", "when = 'armed', held = 1" }, { "weight = 1", "when = 'armed'" },
@@ -206,7 +208,8 @@ describe("wits check", function()
       for _, pair in ipairs {
         { "after = 5", "after = 2" }, { "on = 'x'", "on = 'y'" }, { "on = 'x'", "" },
         { "when = 'armed', held = 1", "when = 'armed'" }, { "weight = 1", "weight = 1" },
-        { "weight = 1, every = 2", "" }, { "weight = 'dist'", "" }, { "", "priority = 1, on = 'x'" },
+        { "weight = 1, every = 2", "" }, { "weight = 'dist'", "" },
+        { "", "priority = 1, on = 'x'" },
         { "when = print", "when = print" }, { "done = 'any'", "after = 9" },
       } do
         ways(("{ TO, %s }, { TO, %s }"):format(pair[1] == "" and "after = 1" or pair[1], pair[2]))
@@ -227,7 +230,7 @@ describe("wits check", function()
         states = { a = { { to = "dead", after = 1 } },
           dead = { final = "failure" }, %s
       } }) }]]
-      script(text:format("", '--! would start again in "a" on the next tick; give the brain restart'))
+      script(text:format("", '--! would start again in "a" on the next tick; give the brain'))
       script(text:format("restart = false,", ""))
     end)
   end)
@@ -238,13 +241,15 @@ describe("wits check", function()
       { run = host "level", weight = 0.5 },
       { run = host "made up", weight = 0.3, { input = "health" } },
       { run = host "plain", weight = 0.3, compensate = false, { input = "health" } }, --! "plain"
-      { run = host "two", weight = 0.3, { input = "health" }, { input = "dist" } }, --! at most 0.405
+      { run = host "two", weight = 0.3, { input = "health" }, { input = "dist" } }, --! 0.405
       { run = host "flat", { input = "dist", curve = curve.linear(0.1, 0) } }, --! curve of "dist"
-      { run = host "peak", { input = "dist", curve = curve.points { { 0, 0 }, { 0.3, 1 }, { 1, 0 } } } },
+      { run = host "peak",
+        { input = "dist", curve = curve.points { { 0, 0 }, { 0.3, 1 }, { 1, 0 } } } },
       { run = host "wide", { input = "hunger", range = { 0, 1000 } } }, --! at most 0.19
       { run = host "step", { input = "dist", curve = curve.step(2) } }, --! at most 0,
       { run = host "never", { input = "armed and not armed" } }, --! at most 0,
-      { run = host "both", { input = "dist" }, { input = "dist", curve = curve.linear(-1, 1) } }, --! "both"
+      { run = host "both", --! "both"
+        { input = "dist" }, { input = "dist", curve = curve.linear(-1, 1) } },
       { run = host "free", { input = print, curve = print } },
     }]]
     root [[wits.utility { { run = wait(1), priority = 1 },
@@ -253,7 +258,7 @@ describe("wits check", function()
 
   it("finds desires that are never wanted", function()
     root [[wits.desires {
-      { name = "a", run = wait(1), when = "hunger > 70", go_on = "hunger < 10" }, --! never true together
+      { name = "a", run = wait(1), when = "hunger > 70", go_on = "hunger < 10" }, --! together
       { name = "b", run = wait(1), when = "hunger > 700" }, --! desire "b" is never wanted
       { name = "c", run = wait(1), when = "hunger > 70", go_on = "hunger > 10" },
       { name = "d", run = wait(1), when = "hunger > 90", priority = -1 }, --! "c" (line 4) is wanted
@@ -273,7 +278,8 @@ describe("wits check", function()
         } }
       return wits.brain { blackboard = { armed = false, dead = false, seen = false, warm = false,
         ammo = 0 }, root = wits.planner { domain = domain, goals = {
-          { goal = "dead, not warm" }, { goal = "ammo < 2" }, { goal = "has(iron)" }, { goal = print },
+          { goal = "dead, not warm" }, { goal = "ammo < 2" }, { goal = "has(iron)" },
+          { goal = print },
           { goal = "armed" }, --! no action serves goal "armed"
           { goal = "not dead" }, --! gives "not dead"
           { goal = "dead and warm" }, --! gives "warm"
@@ -318,9 +324,10 @@ describe("wits check", function()
 
     it("minds functions, other agents, heirs, watchers and the engine", function()
       script [[local function low(agent) return agent.fuel < agent:get "margin" end
-        local prey = wits.brain { blackboard = { pos = wits.vec(), speed = 1, fat = 1, health = 9 } }
-        local base = wits.brain { blackboard = { fuel = 1, margin = 1, late = 1, seen = 1, range = 1,
-          pos = wits.vec(), target = wits.key "agent", news = wits.belief "number" },
+        local prey = wits.brain { blackboard = { pos = wits.vec(),
+          speed = 1, fat = 1, health = 9 } }
+        local base = wits.brain { blackboard = { fuel = 1, margin = 1, late = 1, seen = 1,
+          range = 1, pos = wits.vec(), target = wits.key "agent", news = wits.belief "number" },
           senses = { eyes = wits.sight { range = "range" } }, watch = { seen = print } }
         return prey, wits.brain { extends = base, root = wits.sequence { wits.check(low),
           "target.fat > age(news)", wits.attack("target", { damage = 1 }),
@@ -387,8 +394,8 @@ describe("wits check", function()
 
   it("tells why a brain runs singly, only when asked", function()
     at.write("b.lua", PRELUDE .. [[wits.brain { name = "quick", root = wait(1) }
-      return wits.brain { name = "slow", blackboard = { pal = wits.key "agent" }, root = wits.sequence {
-        wits.act("think", print),
+      return wits.brain { name = "slow", blackboard = { pal = wits.key "agent" },
+        root = wits.sequence { wits.act("think", print),
         guard(print, wait(1)),
         "pal.pal",
         host "walk",

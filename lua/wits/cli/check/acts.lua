@@ -35,8 +35,9 @@ local HOOKS = { "enter", "update", "exit", "stop", "suspend", "resume" }
 ---@type table<string, fun(own: wits.check.Spot?, child: table, act: table): wits.check.Spot?>
 local spots = {}
 
-function spots.sequence(own, child)
-  return item(source.options(own), child.position)
+function spots.sequence(own, child, act)
+  local list = source.options(own) -- an override may have added children, or removed some
+  return item(list, #act) and not item(list, #act + 1) and item(list, child.position) or nil
 end
 spots.select, spots.priority, spots.parallel = spots.sequence, spots.sequence, spots.sequence
 spots.random, spots.desires = spots.sequence, spots.sequence

@@ -147,7 +147,7 @@ rules.loop, rules.retry, rules.until_fail = repeating, repeating, repeating
 ---@param passes "success"|"failure"
 ---@return string
 local function blocked(child, blocker, passes)
-  local endings = blocker.endings
+  local endings = assert(blocker.endings)
   local never = not (endings.success[1] or endings.failure[1]) and "ends"
     or passes == "success" and "succeeds" or "fails"
   return ("%s never runs: %s before it (%s) never %s; %s"):format(label(child), label(blocker),
@@ -176,7 +176,7 @@ local function chain(walk, act, start, again)
   end
   local reactive = act.spec.reactive or act.kind == "priority"
   local going, blocker = reactive and either(start, again) or start, nil
-  local endings = { [settles] = NEVER, runs = false }
+  local endings = Walk.endings(NEVER, false, false, false)
   for _, child in ipairs(act) do
     if blocker and not (passes == "success" and is_blamed(blocker)) then
       walk:judge(child, "reached", blocked(child, blocker, passes), child)
@@ -216,8 +216,8 @@ function rules.random(walk, act, start, again)
     walk:judge(child, "reached", not is_drawn
       and ("%s never runs: its weight is 0; raise that, or remove it"):format(label(child)), child)
     local ended = walk:visit(child, is_drawn and known or NEVER, known)
-    succeeds, runs = succeeds or ended.success[1], runs or ended.runs
-    fails = fails and (not is_drawn or ended.failure[1])
+    succeeds, runs = succeeds or ended.success[1] ~= nil, runs or ended.runs
+    fails = fails and (not is_drawn or ended.failure[1] ~= nil)
   end
   return Walk.endings(known, succeeds, fails, runs)
 end

@@ -123,7 +123,7 @@ function rules.utility(walk, act, start, again)
       :format(option.spec.name, sure.spec.name, acts.line_of(sure, option)), option)
     if best >= threshold and is_tried then
       local ended = walk:visit(option[1], known, known)
-      succeeds, runs = succeeds or ended.success[1], runs or ended.runs
+      succeeds, runs = succeeds or ended.success[1] ~= nil, runs or ended.runs
       sure = sure or #option == 1 and not ended.failure[1] and option
     end
   end
@@ -136,7 +136,7 @@ end
 local function master_of(desire)
   local wanted = logic.assume(logic.ALWAYS, desire.formulas.go_on or desire.formulas.when, true)
   local is_opaque = type(desire.spec.when) == "function" or type(desire.spec.go_on) == "function"
-  for _, other in ipairs(is_opaque and {} or desire.parent) do
+  for _, other in ipairs(is_opaque and {} or assert(desire.parent)) do
     local endings = other[1].endings
     if (other.spec.priority or 0) > (desire.spec.priority or 0) and endings
       and not endings.failure[1] and not logic.can_be(wanted, other.formulas.when, false)

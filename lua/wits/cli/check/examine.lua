@@ -45,6 +45,7 @@ end
 ---@param scripts wits.check.Scripts
 ---@return wits.Brain
 local function brain_around(found, scripts)
+  ---@type table<string, any>, table<string, any>
   local blackboard, maps = { pos = wits.vec(), facing = wits.vec(1, 0), speed = 1 }, {}
   for _, file in ipairs(scripts.files) do
     for name in file.text:gmatch "%f[%w_]age%(%s*([%a_][%w_]*)%s*%)" do

@@ -6,6 +6,7 @@ local terms = require "wits.cli.check.terms"
 local values = require "wits.cli.check.values"
 
 local SUCCESS, FAILURE, ANY = 1, 2, 3 -- as a spec's `done` and `final` have them
+local RIVAL_LIMIT = 100 -- of the transitions above one, so that the work for each is bounded
 local EARLY = 1e-5 -- `after` is due a little before state_time reaches it
 
 ---A round has one event, one time since the entry, and one ending of the state's act, or 0.
@@ -129,7 +130,7 @@ local function why_lost(rounds, rank)
   local way = rounds.ranked[rank]
   local shut, cases = why_shut(rounds, way), open(rounds, way)
   local left = cases
-  for higher = 1, shut and 0 or rank - 1 do
+  for higher = math.max(1, rank - RIVAL_LIMIT), shut and 0 or rank - 1 do
     local rival = rounds.ranked[higher]
     left = unopposed(left, rounds, rival, way)
     if not left[1] then
@@ -194,8 +195,9 @@ local function judge_states(walk, machine)
   local targeted = {}
   for _, part in ipairs(machine) do
     for _, way in ipairs(part.kind == "state" and part or { part }) do
-      local to = way.kind == "transition" and machine[way.spec.to + 1]
-      targeted[to] = targeted[to] or part ~= to
+      if way.kind == "transition" and machine[way.spec.to + 1] ~= part then
+        targeted[machine[way.spec.to + 1]] = true
+      end
     end
   end
   for _, state in ipairs(machine) do

@@ -1,6 +1,6 @@
 -- The files of one game, and what their text may do with keys. A function can be looked into only
--- as text, so any mention that could be a read counts as one. So does a write by a function or by an
--- `into`, which is how a brain leaves news for its game.
+-- as text, so any mention that could be a read counts as one. So does a write by a function or by
+-- an `into`, which is how a brain leaves news for its game.
 local native = require "wits.native"
 local source = require "wits.cli.check.source"
 local system = require "wits.cli.system"

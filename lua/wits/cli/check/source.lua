@@ -110,11 +110,12 @@ end
 local function items_in(file, open)
   local words, items, at = file.words, {}, open + 1
   while at < (file.closers[open] or 0) do
+    ---@type integer|string, integer
     local key, value = #items + 1, at
     if words[at + 1] == "=" then
       key, value = words[at], at + 2
     elseif words[at] == "[" and words[at + 3] == "=" then
-      key, value = file.strings[at + 1] or "[" .. words[at + 1] .. "]", at + 4
+      key, value = file.strings[at + 1] or ("[%s]"):format(words[at + 1]), at + 4
     elseif words[at] == "[" then
       key = "[]"
     end
