@@ -18,7 +18,7 @@ local bird = brain("bird", wits.priority {
 local mouse = brain("mouse", wits.priority {
   wits.guard("clock == 15 or clock == 25", wits.act("nibble", function() error "no cheese" end)),
   forever "hide" })
-return wits.scene { name = "House", ticks = 50, dt = 0.1,
+return wits.scene { name = "House", ticks = 50, dt = 0.2,
   setup = function(world)
     return { clock = 0, world:spawn(cat, { name = "Tom" }), world:spawn(bird, { name = "Jit" }),
       world:spawn(mouse, { name = "Oops" }) }
@@ -59,7 +59,7 @@ describe("the frame", () => {
       assert.deepEqual(await ticksAfter(page, ...keys), [13, 23, 22, 50, 50, 0]);
       await press(page, "g", "4", "2", "Enter", "]");
       await page.waitForURL(/#tick=42&agent=3$/);
-      assert.equal(await page.locator(".transport .time").innerText(), "0:04.20");
+      assert.equal(await page.locator(".transport .time").innerText(), "0:08.40");
       await press(page, ">", ">", "Space");
       await page.waitForURL(/#tick=50&/);
       assert.equal(await page.locator(".play").getAttribute("aria-label"), "Play");
@@ -82,8 +82,8 @@ describe("the frame", () => {
       await press(page, "6", "End");
       assert.deepEqual((await rows(page, "history")).slice(0, 3), [
         "0 0:00.00 0",
-        "10 0:01.00 1",
-        "20 0:02.00 2",
+        "10 0:02.00 1",
+        "20 0:04.00 2",
       ]);
       assert.deepEqual(await ticksAfter(page, "k", "K", "K"), [20, 10, 10]);
       assert.equal(await page.locator(".toast").innerText(), "No earlier change of the key");
@@ -126,7 +126,7 @@ describe("the frame", () => {
       await page.mouse.move(box.x + x(15.5), box.y + 32);
       assert.match(
         await page.getByRole("tooltip").innerText(),
-        /^eat: cancelled\nFrom tick 10 to 20: 10 ticks, 1 s/,
+        /^eat: cancelled\nFrom tick 10 to 20: 10 ticks, 2 s/,
       );
       await page.mouse.down();
       await page.mouse.move(box.x + x(25.5), box.y + 32);

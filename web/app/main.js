@@ -6,7 +6,7 @@ import { frame } from "./frame.js";
 import { connect } from "./live.js";
 import { listenForShortcuts } from "./shortcuts.js";
 import { chooseAgent, flush, seek, setFilm, state, TOPICS, touch } from "./state.js";
-import { followSystemTheme } from "./theme.js";
+import { followSystemTheme, seriesOf } from "./theme.js";
 
 /** @param {import("./panes.js").Panel[]} panels */
 export async function start(panels) {
@@ -17,9 +17,11 @@ export async function start(panels) {
   else await connect();
   data?.remove();
   const { film } = state;
+  for (const { brain } of film.agents) seriesOf(brain); // so that brains' colours differ
   if (!film.live) seek(film.first + 1); // before its first tick, no agent has done anything
   await followAddress();
-  const first = film.agents.find((agent) => agent.thinks) ?? film.agents[0];
+  const thinkers = film.agents.filter((agent) => agent.thinks);
+  const first = thinkers.find((agent) => agent.name) ?? thinkers[0] ?? film.agents[0];
   if (!state.agent && first) await chooseAgent(first.id);
 
   document.body.prepend(frame(panels));

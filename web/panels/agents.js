@@ -79,9 +79,8 @@ function row(agent) {
     state.tick < agent.born ? "not yet" : state.tick >= (agent.gone ?? Infinity) && "gone";
   const doing = absence ? undefined : doingAt(doingsOf(agent, showSoon), state.tick)?.run.act.label;
   return [
-    h("span.dot", {
-      style: doing && { "--tone": `var(--${seriesOf(doing)})` },
-      class: doing ? null : "hollow",
+    h(absence ? "span.dot.hollow" : "span.dot", {
+      style: { "--tone": `var(--${seriesOf(agent.brain)})` },
     }),
     h(
       "span.clip.agent-name",

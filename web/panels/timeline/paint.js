@@ -55,14 +55,16 @@ export function paintRuler(scale) {
   for (const tick of gridTicks(scale)) {
     pen.fillStyle = colour("line-strong");
     pen.fillRect(Math.round(x(tick)), 4, 1, RULER - 5);
-    pen.fillStyle = colour("text");
-    pen.fillText(String(tick), x(tick) + 5, 10);
-    pen.fillStyle = colour("muted");
-    pen.fillText(
-      formatTime(state.film.time(tick)),
-      x(tick) + 11 + pen.measureText(String(tick)).width,
-      10,
-    );
+    let at = x(tick) + 5;
+    for (const [tone, text] of [
+      ["text", String(tick)],
+      ["muted", formatTime(state.film.time(tick))],
+    ]) {
+      const { width } = pen.measureText(text);
+      pen.fillStyle = colour(tone);
+      if (at + width < right + 10) pen.fillText(text, at, 10);
+      at += width + 6;
+    }
   }
 }
 
