@@ -35,13 +35,16 @@ static inline uint64_t hash_number(uint64_t hash, double number)
 static inline uint64_t hash_bytes(uint64_t hash, const char *bytes, size_t length)
 {
     hash = hash_word(hash, length);
-    for (size_t at = 0; at < length; at += 8) {
-        uint64_t word = 0;
-        for (size_t i = 0; i < 8 && at + i < length; i++)
-            word |= (uint64_t)(unsigned char)bytes[at + i] << i * 8;
-        hash = hash_word(hash, word);
-    }
-    return hash;
+    const unsigned char *at = (const unsigned char *)bytes;
+    for (; length >= 8; at += 8, length -= 8) /* compilers make one load of this */
+        hash = hash_word(hash, at[0] | (uint64_t)at[1] << 8 | (uint64_t)at[2] << 16 |
+                                   (uint64_t)at[3] << 24 | (uint64_t)at[4] << 32 |
+                                   (uint64_t)at[5] << 40 | (uint64_t)at[6] << 48 |
+                                   (uint64_t)at[7] << 56);
+    uint64_t rest = 0;
+    for (size_t i = 0; i < length; i++)
+        rest |= (uint64_t)at[i] << i * 8;
+    return length ? hash_word(hash, rest) : hash;
 }
 
 /* A random stream is one word of state: SplitMix64. */

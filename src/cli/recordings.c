@@ -1,7 +1,10 @@
+#define _POSIX_C_SOURCE 200809L /* NOLINT: the name is POSIX's */
+
 #include "cli/recordings.h"
 
 #include "api/player.h"
 #include "bind/differences.h"
+#include "cli/spool.h"
 #include "persist/recorder.h"
 
 #include <errno.h>
@@ -54,16 +57,22 @@ static void keep(lua_State *L, int owner, int place, int index)
 typedef struct {
     recorder recorder;
     luaL_Stream *stream; /* NULL once it has ended */
-    int error;           /* the errno of a failed write */
+    spool spool;
+    int error; /* the errno of a failed write */
 } scene_recorder;
 
 static bool write_stream(void *user, const char *bytes, size_t size)
 {
     scene_recorder *r = user;
-    FILE *file = r->stream->closef ? r->stream->f : NULL;
-    bool written = file && fwrite(bytes, 1, size, file) == size && fflush(file) == 0;
-    r->error = written ? 0 : errno;
-    return written;
+    bool written = r->stream->closef && spool_append(&r->spool, bytes, size);
+    r->error = written ? r->error : errno;
+    return !r->error && written;
+}
+
+static void flush_stream(scene_recorder *r)
+{
+    if (!r->error && r->stream->closef && !spool_flush(&r->spool))
+        r->error = errno;
 }
 
 static tape_field optional_integer(lua_State *L, int index)
@@ -89,6 +98,7 @@ static int record(lua_State *L)
     keep(L, -1, KEPT_WORLD, WORLD);
     keep(L, -1, KEPT_BYTES, STREAM);
     r->stream = stream;
+    spool_open(&r->spool, stream->closef ? fileno(stream->f) : -1);
     recorder_begin(&r->recorder, w,
                    &(wits_recording_def){0, write_stream, r,
                                          every < UINT32_MAX ? (uint32_t)every : UINT32_MAX});
@@ -96,6 +106,7 @@ static int record(lua_State *L)
     for (int i = 0; i < count; i++)
         tape_put_row(&r->recorder.tape, &(tape_field){.s = check_span(L, ARGUMENTS + i)});
     tape_flush(&r->recorder.tape);
+    flush_stream(r);
     return 1;
 }
 
@@ -122,8 +133,11 @@ static int recorder_mark(lua_State *L)
 static int collect_recorder(lua_State *L)
 {
     scene_recorder *r = lua_touserdata(L, 1);
-    if (r->stream)
+    if (r->stream) {
         recorder_free(&r->recorder);
+        flush_stream(r);
+    }
+    spool_close(&r->spool);
     r->stream = NULL;
     return 0;
 }
@@ -134,7 +148,7 @@ static int recorder_finish(lua_State *L)
     fault problem;
     bool whole = recorder_end(&r->recorder, lua_toboolean(L, 2), &problem);
     collect_recorder(L);
-    if (!whole)
+    if (!whole || r->error)
         return refuse(L, r->error ? strerror(r->error) : problem.message);
     lua_pushboolean(L, true);
     return 1;

@@ -2,6 +2,8 @@
 
 #include "cli/terminal.h"
 
+#include "cli/spool.h"
+
 #include <errno.h>
 #include <signal.h>
 #include <stdbool.h>
@@ -36,6 +38,7 @@ static void handle(int number, void (*handler)(int))
 static void on_signal(int number)
 {
     int kept = errno;
+    spools_rescue();
     if (taken)
         send_codes(GIVE_BACK);
     handle(number, SIG_DFL);

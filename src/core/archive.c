@@ -209,7 +209,7 @@ void archive_integer(archive *a, int64_t *integer)
 }
 
 /* Processors differ in the NaNs that they make, so all are written as one. */
-void archive_number(archive *a, double *number)
+static ALWAYS_INLINE void pass_number(archive *a, double *number)
 {
     uint64_t bits = 0x7ff8000000000000U;
     if (!a->loading && !isnan(*number))
@@ -217,6 +217,11 @@ void archive_number(archive *a, double *number)
     bits = pass_word(a, bits);
     if (a->loading)
         memcpy(number, &bits, sizeof bits);
+}
+
+void archive_number(archive *a, double *number)
+{
+    pass_number(a, number);
 }
 
 void archive_time(archive *a, double *time)
@@ -228,9 +233,9 @@ void archive_time(archive *a, double *time)
 
 void archive_vec(archive *a, wits_vec *vec)
 {
-    archive_number(a, &vec->x);
-    archive_number(a, &vec->y);
-    archive_number(a, &vec->z);
+    pass_number(a, &vec->x);
+    pass_number(a, &vec->y);
+    pass_number(a, &vec->z);
 }
 
 uint32_t archive_length(archive *a, uint32_t given, size_t least)

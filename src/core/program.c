@@ -170,8 +170,10 @@ bool program_finish_act(node *n, fault *into)
     n->state_offset = program_reserve(p, kind->state_size * (p->wide ? LANE_COUNT : 1));
     n->state_stride = p->wide ? (uint32_t)kind->state_size : 0;
     n->needs_stop = kind->stop;
-    for (size_t i = 0; i < kind->field_count; i++)
+    for (size_t i = 0; i < kind->field_count; i++) {
         n->needs_stop |= kind->fields[i].type >= FIELD_SYMBOL;
+        n->lasts |= kind->fields[i].lasting;
+    }
     if (kind->prepare && !kind->prepare(n, into))
         return false;
     for (uint32_t i = 0; i < n->child_count; i++)
@@ -200,6 +202,18 @@ static bool needs_position(const node *n)
     return false;
 }
 
+/* Traces and recordings spell out many paths, and printf is slow. */
+static void add_position(text *out, unsigned position)
+{
+    char bytes[16], *end = bytes + sizeof bytes, *at = end;
+    *--at = ']';
+    do
+        *--at = (char)('0' + position % 10);
+    while (position /= 10);
+    *--at = '[';
+    text_add_bytes(out, at, (size_t)(end - at));
+}
+
 /* Only the last `steps` of the path. */
 static void add_path(const node *n, text *out, unsigned steps)
 {
@@ -213,7 +227,7 @@ static void add_path(const node *n, text *out, unsigned steps)
         return;
     const node *first = n->parent->children;
     bool after_act = n->parent->traits & ACT_PART && !(first->traits & ACT_PART);
-    text_format(out, "[%d]", (int)(n - first) + !after_act);
+    add_position(out, (unsigned)(n - first) + !after_act);
 }
 
 void node_path(const node *n, text *out)

@@ -26,6 +26,7 @@ struct node {
     uint32_t state_offset, state_stride; /* the stride is 0 in a narrow program */
     unsigned traits;                     /* ACT_INSTANT only if its children have it too */
     bool needs_stop;                     /* has a stop operation, or fields to drop */
+    bool lasts;                          /* has a field that outlives a run */
     uint32_t flag_offset, flag_count;
 
     const act_kind *kind;

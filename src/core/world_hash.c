@@ -46,13 +46,12 @@ static uint64_t hash_field(world *w, uint64_t hash, field_type type, const void 
     }
 }
 
-uint64_t hash_act(frame *f, const node *n, unsigned lane, uint64_t hash)
+static NEVER_INLINE uint64_t hash_state(frame *f, const node *n, unsigned lane, bool running,
+                                        uint64_t hash)
 {
     const act_kind *kind = n->kind;
-    bool running = act_running(f, n) & lane_bit(lane);
     const char *state = act_state(f, n, lane);
-    hash = hash_word(hash, running);
-    for (size_t i = 0; i < kind->field_count; i++)
+    for (size_t i = 0; (running || n->lasts) && i < kind->field_count; i++)
         if (running || kind->fields[i].lasting)
             hash = hash_field(f->world, hash, kind->fields[i].type, state + kind->fields[i].offset);
     for (uint32_t i = 0; i < n->flag_count; i++)
@@ -61,12 +60,27 @@ uint64_t hash_act(frame *f, const node *n, unsigned lane, uint64_t hash)
         hash = kind->hash(f, n, lane, hash);
     if (running && n->own_keys)
         hash = hash_word(hash, hash_keys(f->world, n->own_keys, f->state, lane));
+    return hash;
+}
+
+static NEVER_INLINE uint64_t hash_nested(frame *f, const node *n, unsigned lane, uint64_t hash)
+{
+    frame inner;
+    return act_nested(f, n, lane, &inner) ? hash_act(&inner, inner.program->root, lane, hash)
+                                          : hash;
+}
+
+/* Most acts of a large brain are idle and have nothing to add. */
+uint64_t hash_act(frame *f, const node *n, unsigned lane, uint64_t hash)
+{
+    const act_bits *bits = act_bits_of(f, n);
+    bool running = bits->running & lane_bit(lane);
+    hash = hash_word(hash, running);
+    if (running || n->lasts || n->flag_count || n->kind->hash)
+        hash = hash_state(f, n, lane, running, hash);
     for (uint32_t i = 0; i < n->child_count; i++)
         hash = hash_act(f, &n->children[i], lane, hash);
-    frame inner;
-    if (act_nested(f, n, lane, &inner))
-        hash = hash_act(&inner, inner.program->root, lane, hash);
-    return hash;
+    return bits->nested & lane_bit(lane) ? hash_nested(f, n, lane, hash) : hash;
 }
 
 uint64_t hash_agent(world *w, seat at)

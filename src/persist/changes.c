@@ -9,12 +9,19 @@
 
 enum { LONGEST_STRING = 200 };
 
+typedef struct {
+    const key *key;
+    uint64_t *old; /* its part of the shadow's words */
+} key_shadow;
+
 /* A block as it was last seen. `words` has each act's running lanes, then for each key its present
  * lanes and its values. */
 typedef struct block_shadow {
     program *program; /* held */
     size_t size;
     lanes live;
+    unsigned span;               /* the lanes up to the last that is live */
+    key_shadow *keys, *keys_end; /* after the words */
     wits_agent handles[LANE_COUNT];
     uint64_t random[LANE_COUNT];
     uint64_t words[];
@@ -228,13 +235,11 @@ typedef struct {
     bool deep;
 } act_look;
 
-/* An act counts as running only where its parent does, so a suspended one does not. */
-static void look_at_act(act_look *look, const node *n, lanes running)
+static NEVER_INLINE void put_act(act_look *look, const node *n, lanes running)
 {
     observer *o = look->observer;
     frame *f = &look->frame;
     lanes changed = running ^ (look->ran[n->index] & look->stayed);
-    look->ran[n->index] = running;
     if (changed && is_telling(n)) {
         begin_group(o, ASPECT_ACT, path_of(o, f, n));
         EACH_LANE (lane, changed)
@@ -245,9 +250,20 @@ static void look_at_act(act_look *look, const node *n, lanes running)
         put_act_states(o, f, n, running);
     EACH_LANE (lane, running & act_bits_of(f, n)->nested)
         sight_nested(o, f, n, lane, n->index);
-    for (const node *child = n->children; child < n->children + n->child_count; child++) {
-        lanes inside = running & act_running(f, child);
-        if (inside | look->ran[child->index])
+}
+
+/* An act counts as running only where its parent does, so a suspended one does not. */
+static void look_at_act(act_look *look, const node *n, lanes running)
+{
+    const frame *f = &look->frame;
+    const uint64_t *ran = look->ran;
+    if (running != (ran[n->index] & look->stayed) || look->deep || act_bits_of(f, n)->nested)
+        put_act(look, n, running);
+    look->ran[n->index] = running;
+    const char *state = f->state;
+    for (const node *child = n->children, *end = child + n->child_count; child < end; child++) {
+        lanes inside = running & ((const act_bits *)(state + child->bits_offset))->running;
+        if (inside | ran[child->index])
             look_at_act(look, child, inside);
     }
 }
@@ -265,11 +281,18 @@ static size_t key_words(const key *of)
     return 1 + (of->type == WITS_BOOLEAN ? 1 : LANE_COUNT * (key_width(of) + key_drifts(of)));
 }
 
+/* Many blocks hold one agent, and for it calling memcmp costs more than the comparing. */
+static ALWAYS_INLINE bool same_words(const uint64_t *old, const void *now, size_t count)
+{
+    return count == 1 ? memcmp(old, now, sizeof *old) == 0
+                      : memcmp(old, now, count * sizeof *old) == 0;
+}
+
 /* Brings `old` up to date in the first `count` lanes, and returns those that differed. */
 static ALWAYS_INLINE lanes catch_up(uint64_t *old, const void *now, size_t width, unsigned count)
 {
     size_t size = width * sizeof *old;
-    if (memcmp(old, now, size * count) == 0)
+    if (same_words(old, now, width * count))
         return 0;
     lanes changed = 0;
     for (unsigned lane = 0; lane < count; lane++)
@@ -315,8 +338,37 @@ static lanes catch_up_values(block *home, const key *of, uint64_t *old, unsigned
     }
 }
 
-static void look_at_key(observer *o, block *home, const key *of, uint64_t *old, lanes stayed,
-                        unsigned count)
+/* A quick test for the usual case, while the same agents are there. It may say no in doubt. */
+static ALWAYS_INLINE bool is_unchanged(const block *home, const key_shadow *seen, unsigned count)
+{
+    const key *of = seen->key;
+    const column *values = column_in(home->state, of);
+    const uint64_t *old = seen->old + 1;
+    lanes present = values->present & home->live;
+    if (present != old[-1] || !present)
+        return present == old[-1];
+    switch (of->type) {
+    case WITS_BOOLEAN:
+        return *old == values->truth;
+    case WITS_VEC:
+        return count == 1 ? same_words(old, values + 1, 3)
+                          : same_words(old, values + 1, 3 * (size_t)count);
+    case WITS_STRING:
+        EACH_LANE (lane, present)
+            if (column_strings(values)[lane]->hash != old[lane])
+                return false;
+        return true;
+    case WITS_TABLE:
+    case WITS_ROUTE:
+        return false;
+    default:
+        return same_words(old, values + 1, count) &&
+               (!key_drifts(of) || same_words(old + LANE_COUNT, drift_times(of, values), count));
+    }
+}
+
+static NEVER_INLINE void look_at_key(observer *o, block *home, const key *of, uint64_t *old,
+                                     lanes stayed, unsigned count)
 {
     const column *values = column_in(home->state, of);
     lanes present = values->present & home->live;
@@ -365,39 +417,50 @@ static void free_shadow(observer *o, block_shadow *gone)
 
 static block_shadow *make_shadow(observer *o, const brain *mind)
 {
-    size_t words = mind->program->act_count;
-    for (const key *each = mind->keys->first; each; each = each->next)
+    size_t words = mind->program->act_count, keys = 0;
+    for (const key *each = mind->keys->first; each; each = each->next, keys++)
         words += key_words(each);
-    size_t size = sizeof(block_shadow) + words * sizeof(uint64_t);
+    size_t size = sizeof(block_shadow) + words * sizeof(uint64_t) + keys * sizeof(key_shadow);
     block_shadow *made = memory_alloc(o->out.world->mem, size);
-    if (made) {
-        made->program = program_hold(mind->program);
-        made->size = size;
-    } else {
+    if (!made) {
         archive_no_memory(&o->out);
+        return NULL;
+    }
+    made->program = program_hold(mind->program);
+    made->size = size;
+    made->keys = made->keys_end = (key_shadow *)(made->words + words);
+    uint64_t *old = made->words + mind->program->act_count;
+    for (const key *each = mind->keys->first; each; each = each->next) {
+        *made->keys_end++ = (key_shadow){each, old};
+        old += key_words(each);
     }
     return made;
 }
 
+/* Returns the lanes whose agent was there at the last look. */
+static lanes look_at_members(observer *o, const block *home, block_shadow *shadow)
+{
+    lanes stayed = shadow->live;
+    if (home->live == stayed && same_words(shadow->handles, home->handles, shadow->span))
+        return stayed;
+    EACH_LANE (lane, shadow->live)
+        stayed &= shadow->handles[lane] == home->handles[lane] ? ALL_LANES : ~lane_bit(lane);
+    put_members(o, shadow, shadow->live & ~stayed, false);
+    memcpy(shadow->handles, home->handles, sizeof home->handles);
+    put_members(o, shadow, home->live & ~stayed, true);
+    shadow->live = home->live;
+    for (shadow->span = 0; shadow->span < LANE_COUNT && home->live >> shadow->span;)
+        shadow->span++;
+    return stayed;
+}
+
 static void look_at_block(observer *o, block *home, block_shadow *shadow, bool deep)
 {
-    unsigned count = LANE_COUNT;
-    while (count && !((home->live | shadow->live) >> (count - 1)))
-        count -= count > 8 && !((home->live | shadow->live) >> (count - 8)) ? 8 : 1;
-    lanes stayed = shadow->live;
-    if (memcmp(shadow->handles, home->handles, count * sizeof(wits_agent)) != 0) {
-        EACH_LANE (lane, shadow->live)
-            stayed &= shadow->handles[lane] == home->handles[lane] ? ALL_LANES : ~lane_bit(lane);
-        put_members(o, shadow, shadow->live & ~stayed, false);
-        memcpy(shadow->handles, home->handles, sizeof home->handles);
-        put_members(o, shadow, home->live & ~stayed, true);
-        shadow->live = home->live;
-    }
-    uint64_t *old = shadow->words + shadow->program->act_count;
-    for (const key *each = home->brain->keys->first; each; each = each->next) {
-        look_at_key(o, home, each, old, stayed, count);
-        old += key_words(each);
-    }
+    lanes stayed = look_at_members(o, home, shadow), live = home->live;
+    unsigned count = shadow->span;
+    for (const key_shadow *each = shadow->keys; each < shadow->keys_end; each++)
+        if (stayed != live || !is_unchanged(home, each, count))
+            look_at_key(o, home, each->key, each->old, stayed, count);
     if (home->extras)
         sight_loose_keys(o, home);
     act_look look = {o, frame_of(home), shadow->words, stayed, deep};

@@ -113,6 +113,22 @@ describe("a scene's recording", function()
     assert.equal("All 3 ticks match.\n", at.wits "replay cat.rec".out)
   end)
 
+  for _, signal in ipairs { "TERM", "ABRT" } do
+    it("keeps every tick before SIG" .. signal, function()
+      at.write("cat.lua", cat { step = ([[if play.ticks == 6 then
+        io.popen("kill -%s $PPID"):read "a" end]]):format(signal) })
+      assert.not_equal(0, at.wits "run cat.lua --record cat.rec".status)
+      has(at.wits "replay cat.rec".out, "All 6 ticks match.")
+    end)
+  end
+
+  it("keeps every slow tick before a kill that cannot be caught", function()
+    at.write("cat.lua", cat { step = [[if play.ticks == 5 then os.execute "sleep 0.02"
+      elseif play.ticks == 6 then os.execute "kill -KILL $PPID" end]] })
+    assert.not_equal(0, at.wits "run cat.lua --record cat.rec".status)
+    has(at.wits "replay cat.rec".out, "All 6 ticks match.")
+  end)
+
   it("explains any moment, inside a coroutine too", function()
     record()
     local out = at.wits "why cat.rec --tick 6 --agent Tom".out

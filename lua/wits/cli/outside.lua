@@ -169,9 +169,14 @@ local function guard_default_files()
 end
 
 local installed = false
-local leave = setmetatable({}, { __close = function() gate = nil end })
 
----The gate stands until the result is closed.
+function outside.leave()
+  gate = nil
+end
+
+local leave = setmetatable({}, { __close = outside.leave })
+
+---The gate stands until the result is closed, or until `outside.leave`.
 ---@param given wits.cli.Gate
 ---@return table
 function outside.enter(given)
@@ -183,6 +188,21 @@ function outside.enter(given)
   end
   gate = given
   return leave
+end
+
+---Makes a function that runs behind a gate which has been entered before. That is quicker than
+---`outside.enter`, but an error leaves the gate standing.
+---@generic T, R
+---@param given wits.cli.Gate
+---@param body fun(argument: T): R
+---@return fun(argument: T): R
+function outside.gated(given, body)
+  return function(argument)
+    gate = given
+    local result = body(argument)
+    gate = nil
+    return result
+  end
 end
 
 return outside

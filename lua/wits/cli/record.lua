@@ -80,6 +80,7 @@ function Recording:finish(checked)
 end
 
 function Recording:__close()
+  outside.leave()
   self:finish(false)
 end
 
@@ -99,13 +100,9 @@ function Recording:start(scene, options)
     return nil, report
   end
   self:open(play.world)
-  local tick = play.tick
-  local function gated_tick()
-    local _ <close> = outside.enter(self.gate)
-    return tick(play)
-  end
+  local gated_tick = outside.gated(self.gate, play.tick)
   rawset(play, "tick", function()
-    local ticked = gated_tick()
+    local ticked = gated_tick(play)
     if not ticked then
       self:finish(true)
     elseif self.recorder then
