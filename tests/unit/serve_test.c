@@ -202,11 +202,11 @@ static void check_breaks(int agents)
     join(&g, &stream, "");
     ck_assert_int_eq(ticks_after_alarm(&g, 0), 5);
     ck_assert_int_eq(ticks_after_alarm(&g, 1), 1);
-    await(&g, &stream, "\"hit\":{\"agent\":2,\"act\":\"priority/guard/fight\"}");
+    await(&g, &stream, "\"hit\":{\"agent\":2,\"act\":\"priority/guard[1]/fight\"}");
 
     order(&g, "unbreak?act=fight&agent=2");
     ck_assert_int_eq(ticks_after_alarm(&g, 1), 5);
-    order(&g, "break?act=priority/guard/fight");
+    order(&g, "break?act=priority/guard%5B1%5D/fight");
     ck_assert_int_eq(ticks_after_alarm(&g, 2), 1);
     ASSERT_OK(g.world, wits_reload_string(g.world, "test.lua", sentry, 0));
     ck_assert_int_eq(ticks_after_alarm(&g, 0), 1);
@@ -312,9 +312,9 @@ START_TEST(a_crowd_is_searched_and_paged_by_the_server)
                         "\"sentry\"}],\"total\":1}");
     /* 999, then 1999 to 8999, then 9990 to 9999. */
     ask(&g, &r, "GET", "agents?search=999&from=2&count=1");
-    ASSERT_HAS(r.bytes, "[{\"id\":2999,\"name\":\"\",\"brain\":\"sentry\"}],\"total\":19}");
+    ASSERT_HAS(r.bytes, "[{\"id\":2999,\"name\":null,\"brain\":\"sentry\"}],\"total\":19}");
     ask(&g, &r, "GET", "agents?count=10000");
-    ASSERT_HAS(r.bytes, "{\"id\":200,\"name\":\"\",\"brain\":\"sentry\"}],\"total\":10000}");
+    ASSERT_HAS(r.bytes, "{\"id\":200,\"name\":null,\"brain\":\"sentry\"}],\"total\":10000}");
     close_game(&g);
 }
 END_TEST

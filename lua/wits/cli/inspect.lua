@@ -22,7 +22,7 @@ function Inspect:open(scene, play)
   self.server, self.address = server or exit.refuse("--inspect: %s", said), said
   require "wits.cli.profile".count_step(play)
   io.stdout:flush()
-  io.stderr:write("wits: paused; open the inspector at ", said, "\n")
+  io.stderr:write("wits: paused; open the inspector at " .. said .. "\n")
 end
 
 ---In place of a sleep.
