@@ -214,7 +214,7 @@ export default {
   id: "jobs",
   title: "Jobs",
   place: "detail",
-  order: 45,
+  order: 40,
   applies: () => !!uses().jobs,
   mount(element) {
     element.append(

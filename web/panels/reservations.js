@@ -40,7 +40,7 @@ export default {
   id: "reservations",
   title: "Reservations",
   place: "detail",
-  order: 46,
+  order: 45,
   applies: () => !!uses().claims,
   mount: (element) => element.append(table.element, nothing),
   update({ film, tick, agent }) {
