@@ -86,7 +86,10 @@ test("a grid shows its edits, agents, goals, cones, memories and heat at any tic
       assert.equal((await hover(page, 4, 1))[0], "scout 1 is going to here");
       assert.ok((await hover(page, 5, 2)).includes("scout 1 remembers post 2 here"));
 
-      const [lit, shaded] = [[4.8, 0.8, 0], [6.8, 1.1, 0]];
+      const [lit, shaded] = [
+        [4.8, 0.8, 0],
+        [6.8, 1.1, 0],
+      ];
       await page.getByRole("button", { name: "Layers" }).click();
       await page.getByLabel("For every agent").uncheck();
       await settle(page);
@@ -142,10 +145,13 @@ test("the map may be a graph, then voxels seen from the top, and then none", asy
 });
 
 test("with no positions, the map says how to get some", () =>
-  withPage(scene({ setup: `world:spawn(wits.brain { name = "mind", root = wits.wait(9) })` }), async (page) => {
-    assert.match(await page.locator("#panel-map").innerText(), /has a vec key named pos/);
-    assert.equal(await page.locator("#tab-jobs").isVisible(), false);
-  }));
+  withPage(
+    scene({ setup: `world:spawn(wits.brain { name = "mind", root = wits.wait(9) })` }),
+    async (page) => {
+      assert.match(await page.locator("#panel-map").innerText(), /has a vec key named pos/);
+      assert.equal(await page.locator("#tab-jobs").isVisible(), false);
+    },
+  ));
 
 test("the board says why each job waits, and lists reservations", async () => {
   const address = scene({
@@ -182,15 +188,21 @@ test("the board says why each job waits, and lists reservations", async () => {
     );
     assert.match(listed[0][6], /dwarf 1 cannot: pos.* > 3 is false/);
     assert.match(listed[3][6], /it failed 1 time/);
-    assert.deepEqual(listed[4], ["dig #1", "at (1, 0)", "high", "running", "dwarf 1", "", ""]);
+    assert.deepEqual(listed[4], ["dig #1", "at = (1, 0)", "high", "running", "dwarf 1", "", ""]);
     assert.equal(listed[5][6], "waits for dig #1");
 
     await page.mouse.click(...(await onPage(page, [5, 0, 0])));
     await settle(page);
-    assert.match(await page.locator(".job-details").innerText(), /dig #5[^]*no worker can reach it/);
+    assert.match(
+      await page.locator(".job-details").innerText(),
+      /dig #5[^]*no worker can reach it/,
+    );
     await page.getByLabel("Find jobs").fill("NOBODY lift");
     await settle(page);
-    assert.deepEqual((await rows(page, "jobs")).map((row) => row[0]), ["lift #3"]);
+    assert.deepEqual(
+      (await rows(page, "jobs")).map((row) => row[0]),
+      ["lift #3"],
+    );
     await go(page, { panel: "reservations" });
     assert.deepEqual(await rows(page, "reservations"), [["(1, 0)", "1", "dwarf 1", "held"]]);
   };
@@ -198,7 +210,8 @@ test("the board says why each job waits, and lists reservations", async () => {
 });
 
 test("a job planted deep in the colony's rock comes first, and leads to its place", async () => {
-  const planted = script(`package.path = ${JSON.stringify(`${root}examples/colony/?.lua;`)} .. package.path
+  const planted =
+    script(`package.path = ${JSON.stringify(`${root}examples/colony/?.lua;`)} .. package.path
     local hold, work = require "hold", require "work"
     local found = hold.found
     function hold.found(world, corner)
@@ -219,6 +232,9 @@ test("a job planted deep in the colony's rock comes first, and leads to its plac
     assert.doesNotMatch(second[6], /^never done/);
     await page.locator("#panel-jobs .list-row").first().click();
     await settle(page);
-    assert.match((await hover(page, 36, 24, 2)).join("\n"), /^mine #1: unreachable[^]*\(36, 24, 2\) solid$/);
+    assert.match(
+      (await hover(page, 36, 24, 2)).join("\n"),
+      /^mine #1: unreachable[^]*\(36, 24, 2\) solid$/,
+    );
   });
 });

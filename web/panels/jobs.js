@@ -24,7 +24,7 @@ const HISTORY_SHOWN = 12;
 
 /** @type {Record<string, [string, (posting: Posting) => unknown]>} */
 const FILTERS = {
-  all: ["All jobs", ({ job }) => job.state !== "cancelled"],
+  all: ["All jobs", () => true],
   trouble: ["In trouble", ({ trouble }) => trouble],
   waiting: ["Not running", ({ job }) => job.state !== "running" && !job.verdict],
   running: ["Running", ({ job }) => job.state === "running"],
@@ -40,7 +40,7 @@ function involves(job, id) {
 
 /** @param {Posting} posting */
 function argumentsOf({ job }) {
-  const args = Object.entries(job.args).map(([name, value]) => `${name} ${formatValue(value)}`);
+  const args = Object.entries(job.args).map(([name, value]) => `${name} = ${formatValue(value)}`);
   return args.join(", ") || (job.personal ? "its own need" : "");
 }
 
@@ -63,7 +63,7 @@ const whyOf = (posting) =>
 
 /** @param {Posting} posting */
 const urgency = ({ id, job, trouble }) =>
-  trouble ? 3 + Number(neverDone(id)) : job.state === "running" ? 2 : 1;
+  trouble ? 3 + Number(neverDone(id)) : job.state === "running" ? 2 : +!job.verdict;
 
 const table = virtualTable({
   label: "Jobs",
@@ -73,11 +73,11 @@ const table = virtualTable({
     { title: "Arguments", width: "2fr", cell: argumentsOf },
     {
       title: "Priority",
-      width: "54px",
+      width: "66px",
       cell: ({ job }) => PRIORITIES[job.priority],
       sort: ({ job }) => -job.priority,
     },
-    { title: "State", width: "90px", cell: badge, sort: standingOf },
+    { title: "State", width: "104px", cell: badge, sort: standingOf },
     { title: "Worker", width: "56px", cell: workersOf, sort: workersOf },
     {
       title: "Fails",
@@ -161,15 +161,18 @@ function factsOf(posting) {
     job.crew > 1 && `a crew of ${job.crew}`,
     job.board && `on the board ${job.board}`,
   ];
-  const failures = job.failures.map(({ time, by, why }, index) =>
-    h(
-      "div",
-      null,
-      `Failure ${job.tries - index} at ${formatTime(time)}`,
-      by > 0 && [" by ", agentLink(by)],
-      why && `: ${why}`,
-    ),
-  );
+  const alike = job.failures.every(({ by, why }) => !by && why === job.failures[0].why);
+  const failures = job.failures
+    .slice(0, alike ? 1 : undefined)
+    .map(({ time, by, why }, index) =>
+      h(
+        "div",
+        null,
+        `Failure ${job.tries - index} at ${formatTime(time)}`,
+        by > 0 && [" by ", agentLink(by)],
+        why && `: ${why}`,
+      ),
+    );
   return [
     h(
       "div.line",
@@ -230,13 +233,9 @@ export default {
     const shown = all.filter((each) => FILTERS[shared.filter][1](each) && matches(each));
     shown.sort((a, b) => urgency(b) - urgency(a) || a.id - b.id);
     filter.value = shared.filter;
-    const total = plural(all.filter(FILTERS.all[1]).length, "job");
-    setText(
-      count,
-      uses().oneAgent
-        ? "In a crowd, only the chosen agent's jobs"
-        : `${shown.length} listed; ${total}`,
-    );
+    const some = shown.length < all.length ? `${shown.length} of ` : "";
+    const tally = some + plural(all.length, "job");
+    setText(count, uses().oneAgent ? "In a crowd, only the chosen agent's jobs" : tally);
     table.element.hidden = !shown.length;
     nothing.hidden = shown.length > 0;
     setText(

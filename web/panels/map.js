@@ -6,18 +6,17 @@ import { formatNumber, formatValue, plural } from "../app/format.js";
 import { showPanel } from "../app/panes.js";
 import { shortcut } from "../app/shortcuts.js";
 import { chooseAgent, state, touch } from "../app/state.js";
-import { seriesOf } from "../app/theme.js";
 import { chooseJob, neverDone, postings, shared } from "./scenery/board.js";
 import { PLANES } from "./scenery/camera.js";
 import { uses } from "./scenery/channels.js";
 import { swatches } from "./scenery/ground.js";
-import { heatAt, LAYERS } from "./scenery/layers.js";
+import { brainColour, FEW_AGENTS, heatAt, LAYERS } from "./scenery/layers.js";
 import { advance, camera, heatMaps, land, paint, setSlice, settings } from "./scenery/viewer.js";
 
 /** @import { Vec } from "../film/types.js" */
 /** @import { Scene } from "./scenery/layers.js" */
 
-const [REACH, PAN, ZOOM, FEW_AGENTS, MOST_IN_LEGEND] = [10, 60, 1.4, 12, 8];
+const [REACH, PAN, ZOOM, MOST_IN_LEGEND] = [10, 60, 1.4, 8];
 
 /** @type {Scene | undefined} */
 let scene;
@@ -147,7 +146,7 @@ function showLegend({ figures, heat }) {
   const brains = [...new Set(figures.map(({ brain }) => brain))].sort().slice(0, MOST_IN_LEGEND);
   const looks = [...swatches].sort(([a], [b]) => a - b).slice(0, MOST_IN_LEGEND);
   const entries = [
-    ...brains.map((brain) => ["dot", `var(--${seriesOf(brain)})`, brain]),
+    ...brains.map((brain) => ["dot", `var(--${brainColour(brain)})`, brain]),
     ...looks.map(([look, hex]) => ["swatch", hex, land.describe(look)]),
   ];
   if (heat) {
@@ -167,6 +166,7 @@ function showAlarm() {
   const never = troubled.filter(({ id }) => neverDone(id)).length;
   const words = `${plural(troubled.length, "job")} in trouble${never ? `, ${never} never done` : ""}`;
   alarm.hidden = !troubled.length;
+  alarm.classList.toggle("error", never > 0);
   if (alarm.textContent !== words) fill(alarm, icon("error"), words);
 }
 

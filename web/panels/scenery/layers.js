@@ -2,7 +2,7 @@
 
 import { agentName, formatNumber } from "../../app/format.js";
 import { state } from "../../app/state.js";
-import { colour, seriesOf } from "../../app/theme.js";
+import { colour, series } from "../../app/theme.js";
 import { jobName, postings, shared, toneOf, whyWaiting } from "./board.js";
 import { now, placeOf, placeOfValue, point, UNIT } from "./channels.js";
 
@@ -29,12 +29,30 @@ import { now, placeOf, placeOfValue, point, UNIT } from "./channels.js";
 
 const [TURN, COLD, TRAIL_TICKS, MOST_LABELS] = [2 * Math.PI, 0.001, 60, 150];
 
+/** Up to this many agents can all have labels, paths and cones. */
+export const FEW_AGENTS = 12;
+
+/** The vec keys of a body, which are no places or are drawn already. */
+const BODY_KEYS = ["pos", "facing", "desired_velocity"];
+
+/** In the order in which they come in the film. @type {string[]} */
+let brains = [];
+
+/** Its variable. @param {string} brain */
+export function brainColour(brain) {
+  if (!brains.includes(brain)) {
+    const all = state.film.agents.flatMap((agent) => agent.brains.map(({ value }) => value ?? ""));
+    brains = [...new Set([...brains, ...all, brain])];
+  }
+  return series(brains.indexOf(brain));
+}
+
 /** @param {number} id */
 const isChosen = (id) => id === state.agent?.id;
 
 /** @param {Scene} scene @param {Figure} figure @param {number} strength for the chosen agent */
 function inkOf({ pen }, figure, strength) {
-  pen.strokeStyle = pen.fillStyle = colour(seriesOf(figure.brain));
+  pen.strokeStyle = pen.fillStyle = colour(brainColour(figure.brain));
   pen.globalAlpha = figure.presence * strength * (isChosen(figure.id) ? 1 : 0.5);
   pen.lineWidth = 1;
 }
@@ -226,6 +244,20 @@ function drawMemory(scene) {
   }
 }
 
+/** The chosen agent's other vec keys, as places. @param {Scene} scene */
+function drawVecKeys({ pen, camera, marks }) {
+  pen.fillStyle = colour("muted");
+  for (const [name, value] of Object.entries(state.track?.keys(state.tick) ?? {})) {
+    if (!value || typeof value !== "object" || !("vec" in value)) continue;
+    if (BODY_KEYS.includes(name) || !camera.presence(value.vec)) continue;
+    const [x, y] = camera.toScreen(value.vec);
+    pen.fillRect(x - 4, y - 0.5, 8, 1);
+    pen.fillRect(x - 0.5, y - 4, 1, 8);
+    pen.fillText(name, x + radiusIn(camera) + 4, y);
+    marks.push({ x, y, words: () => `the key ${name}` });
+  }
+}
+
 /** A job is a square, which is crossed if it is in trouble. @param {Scene} scene */
 function drawJobs(scene) {
   const { pen, camera } = scene;
@@ -282,7 +314,7 @@ function drawAgents({ pen, camera, figures, marks }) {
   pen.lineWidth = 1.5;
   for (const { id, x, y, presence, brain, thinks } of figures) {
     pen.globalAlpha = presence;
-    pen.fillStyle = colour(seriesOf(brain));
+    pen.fillStyle = colour(brainColour(brain));
     pen.strokeStyle = colour("surface");
     if (thinks && !plain) {
       const heading = headingOf(camera, id);
@@ -305,37 +337,39 @@ function drawAgents({ pen, camera, figures, marks }) {
   }
 }
 
-/** The chosen agent's comes first, and one that would cover another is left out. @param {Scene} scene */
-function drawLabels({ pen, camera, figures, detailed }) {
-  /** @type {{left: number, right: number, y: number}[]} */
-  const taken = [];
+/** In a crowd, only those with names of their own. The chosen one is first. @param {Scene} scene */
+function labelled({ camera, figures }) {
   const thinkers = figures.filter(({ thinks, presence }) => thinks && presence === 1);
-  const crowded = thinkers.length > MOST_LABELS || (camera.scale < 6 && thinkers.length > 12);
-  const wanted = new Set([
-    ...figures.filter(({ id }) => isChosen(id)),
-    ...(crowded ? [] : thinkers),
-  ]);
+  const named = thinkers.filter(({ id }) => camera.scale >= 6 && state.film.agent(id)?.name);
+  const others = thinkers.length <= FEW_AGENTS ? thinkers : named.slice(0, MOST_LABELS);
+  return new Set([...figures.filter(({ id }) => isChosen(id)), ...others]);
+}
+
+/** A label goes above or below its agent, where it covers no label or labelled agent. @param {Scene} scene */
+function drawLabels(scene) {
+  const { pen, camera, detailed } = scene;
+  const radius = radiusIn(camera);
+  const wanted = [...labelled(scene)].filter(({ at }) => camera.shows(at));
+  const taken = wanted.map(({ x, y }) => ({ x, y, half: radius }));
   pen.textAlign = "center";
   for (const figure of wanted) {
+    const chosen = isChosen(figure.id);
     const words = detailed.includes(figure) ? caption(figure.id) : agentName(figure.id);
     const half = pen.measureText(words).width / 2 + 3;
-    if (!camera.shows(figure.at)) continue;
     const x = Math.max(half, Math.min(figure.x, camera.width - half));
-    const y = [-1, 1]
-      .map((side) => figure.y + side * (radiusIn(camera) + 13))
-      .find(
-        (y) =>
-          !taken.some((t) => Math.abs(t.y - y) < 15 && t.left < x + half && t.right > x - half),
-      );
+    const isFree = (/** @type {number} */ y) =>
+      y > 7 && !taken.some((t) => Math.abs(t.y - y) < 15 && Math.abs(t.x - x) < t.half + half);
+    const heights = [figure.y - radius - 13, figure.y + radius + 13];
+    const y = heights.find(isFree) ?? (chosen ? heights[0] : undefined);
     if (y === undefined) continue;
-    taken.push({ left: x - half, right: x + half, y });
-    pen.globalAlpha = isChosen(figure.id) ? 1 : 0.75;
-    pen.fillStyle = colour(isChosen(figure.id) ? "text" : "surface");
+    taken.push({ x, y, half });
+    pen.globalAlpha = chosen ? 1 : 0.75;
+    pen.fillStyle = colour(chosen ? "text" : "surface");
     pen.beginPath();
     pen.roundRect(x - half, y - 7.5, 2 * half, 15, 3);
     pen.fill();
     pen.globalAlpha = 1;
-    pen.fillStyle = colour(isChosen(figure.id) ? "surface" : "text");
+    pen.fillStyle = colour(chosen ? "surface" : "text");
     pen.fillText(words, x, y + 0.5);
   }
 }
@@ -357,6 +391,7 @@ export const LAYERS = [
   { title: "Jobs", key: "□, ☒ in trouble", draw: drawJobs },
   { title: "Reservations", key: "◌", draw: drawClaims },
   { title: "Memories", key: "◇", draw: drawMemory },
+  { title: "Vec keys", key: "+", draw: drawVecKeys },
   { title: "Paths", key: "○ goal, × threat", draw: drawPaths },
   { draw: drawAgents },
   { title: "Labels", draw: drawLabels },
