@@ -34,6 +34,7 @@ configure_variant() {
     sanitize) options+=(--enable-sanitizers "CFLAGS=-O1 -g1") ;;
     strict) options+=(--enable-werror CFLAGS=-O2) ;;
     gcc-O? | clang-O?) options+=(--disable-shared "CC=${1%-*}" "CFLAGS=-${1#*-}") ;;
+    no-hooks) options+=("CPPFLAGS=${CPPFLAGS-} -DWITS_NO_HOOKS") ;;
     arm) options+=("${arm_options[@]}") ;;
     esac
     settings="$configure ${options[*]} ${CC-} ${CFLAGS-} ${CPPFLAGS-} ${LDFLAGS-} ${LUA_PC-}"
@@ -54,8 +55,8 @@ make_variant() {
     make -s -j"$cores" --no-print-directory LIBTOOLFLAGS=--silent "$@"
 }
 
-# build VARIANT MAKE-ARGUMENT...: the variants are default, sanitize, strict, dist, arm, and
-# those such as clang-O2.
+# build VARIANT MAKE-ARGUMENT...: the variants are default, sanitize, strict, dist, arm,
+# no-hooks, and those such as clang-O2.
 build() {
     mkdir -p "$build_root/$1"
     {

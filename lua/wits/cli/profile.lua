@@ -85,7 +85,8 @@ function profile.report(play, title, file)
     duration(totals.time / totals.ticks), totals.slowest, duration(totals.slowest_time)))
   print_parts(totals)
   if totals.unplaced > 0 then
-    print(("(%d calls found no room, and count as their callers' own time)"):format(totals.unplaced))
+    print(("(%d calls found no room, and count as their callers' own time)")
+      :format(totals.unplaced))
   end
   print(("\n%s has %s in detail; open it in https://ui.perfetto.dev"):format(terminal.safe(file),
     totals.detailed == totals.ticks and "every tick"
