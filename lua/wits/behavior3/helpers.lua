@@ -31,13 +31,15 @@ helpers.reticking_priority = { levels = 5, acts = 7, source = [[
 -- Tries its children from the first on every tick. Unlike wits.priority, it lets the running child
 -- go on when an earlier one runs a leaf and then fails at once.
 local function reticking_priority(children)
-  local tries = { success = "any", failure = "any" }
-  for i, child in ipairs(children) do
+  local tries, last = { success = "any", failure = "any" }, #children
+  for i = 1, last - 1 do
     tries[i] = wits.retry(math.huge, wits.guard("tried >= " .. i - 1, wits.select {
-      wits.fail(wits.set("tried = " .. i - 1)), child, wits.fail(wits.set("tried = " .. i)),
+      wits.fail(wits.set("tried = " .. i - 1)), children[i], wits.fail(wits.set("tried = " .. i)),
     }))
   end
-  tries[#tries + 1] = wits.fail(wits.retry(math.huge, "tried == " .. #children))
+  tries[last] = wits.sequence {
+    reactive = true, wits.retry(math.huge, "tried == " .. last - 1), children[last],
+  }
   return wits.scope({ tried = 0 }, wits.parallel(tries)):named(children.name or "Priority")
 end]] }
 
