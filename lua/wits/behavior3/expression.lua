@@ -129,7 +129,7 @@ return function(text, key)
     key = key }, Reading)
   local wanted = self.tokens and "operand"
   while wanted and self.at < #self.tokens do
-    wanted = self[wanted](self)
+    wanted = (wanted == "operand" and Reading.operand or Reading.operator)(self)
   end
   local lua, plain = table.concat(self.lua), table.concat(self.plain)
   if wanted ~= "operator" or self.closers[1] or not load("return " .. lua, "=?", "t", {}) then

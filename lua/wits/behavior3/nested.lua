@@ -69,10 +69,10 @@ function Nested:subtree(path)
   if self.subtrees[path] == false then
     out:refuse('the subtree "%s" is inside itself, which makes a cycle', path)
   elseif not self.subtrees[path] then
-    local data, problem = nil, 'give the option "subtree"'
-    if self.read_subtree then
-      data, problem = self.read_subtree(path)
+    if not self.read_subtree then
+      out:refuse('no subtree "%s": give the option "subtree"', path)
     end
+    local data, problem = self.read_subtree(path)
     if type(data) ~= "table" then
       out:refuse('no subtree "%s"%s', path, problem and ": " .. tostring(problem) or "")
     end

@@ -26,7 +26,7 @@ local MAX_INDENTS, MAX_LINE = 10, 100
 ---@field depth integer how many nodes it is under
 ---@field nodes integer how many have been read
 ---@field notes string[]
----@field unsaid string the notes that are in no piece's comment yet
+---@field unsaid string[] the notes that are in no piece's comment yet
 ---@field used table<string, true> helpers
 ---@field parts string[] statements that define subtrees
 ---@field part_names table<string, true>
@@ -38,7 +38,7 @@ Writer.__index = Writer
 ---@param name string
 ---@return wits.behavior3.Writer
 function Writer.new(name)
-  return setmetatable({ name = name, place = name, depth = 0, nodes = 0, notes = {}, unsaid = "",
+  return setmetatable({ name = name, place = name, depth = 0, nodes = 0, notes = {}, unsaid = {},
     used = {}, parts = {}, part_names = {}, blackboard = {}, open = false }, Writer)
 end
 
@@ -55,7 +55,7 @@ end
 function Writer:note(format, ...)
   local note = format:format(...)
   table.insert(self.notes, self.place .. ": " .. note)
-  self.unsaid = self.unsaid .. code.comment("NOT KEPT: " .. note)
+  table.insert(self.unsaid, code.comment("NOT KEPT: " .. note))
 end
 
 ---@param value any
@@ -99,7 +99,7 @@ end
 ---@return wits.behavior3.Piece
 function Writer:node(place, convert)
   local outer_place, outer_unsaid = self.place, self.unsaid
-  self.place, self.unsaid, self.depth, self.nodes = place, "", self.depth + 1, self.nodes + 1
+  self.place, self.unsaid, self.depth, self.nodes = place, {}, self.depth + 1, self.nodes + 1
   local piece, remark
   if self.depth <= MAX_LEVELS and self.nodes <= MAX_ACTS then
     piece, remark = convert()
@@ -109,7 +109,7 @@ function Writer:node(place, convert)
   elseif not piece or piece.levels > MAX_LEVELS then
     self:refuse("the tree is too deep: acts nest at most %d levels", MAX_LEVELS)
   end
-  local comment = code.comment(remark or "") .. self.unsaid .. piece.comment
+  local comment = code.comment(remark or "") .. table.concat(self.unsaid) .. piece.comment
   self.place, self.unsaid, self.depth = outer_place, outer_unsaid, self.depth - 1
   return options.copy(piece, { comment = comment })
 end
@@ -235,7 +235,8 @@ function Writer:script(name, description, root)
   fields[#fields + 1] = root.comment .. "root = " .. root.text
 
   local blocks = { code.comment(("Converted from the behavior3 tree %s."):format(name))
-    .. code.comment(description or "") .. self.unsaid .. 'local wits = require "wits"' }
+    .. code.comment(description or "") .. table.concat(self.unsaid)
+    .. 'local wits = require "wits"' }
   self.used.reticking_priority = self.used.reticking_priority or self.used.reticking_sequence
   for _, helper in ipairs(options.names(helpers)) do
     blocks[#blocks + 1] = self.used[helper] and helpers[helper].source

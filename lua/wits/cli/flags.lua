@@ -106,6 +106,18 @@ function flags.contents(path, kind)
   return stream and stream:read("a") or exit.refuse("%s", refusal or path .. ": cannot read")
 end
 
+---The same as UTF-8 without a BOM.
+---@param path string
+---@param kind string
+---@return string
+function flags.text(path, kind)
+  local text = flags.contents(path, kind)
+  if text:find("^\xFF\xFE") or text:find("^\xFE\xFF") or text:find("^.?\0") then
+    exit.refuse("%s is in UTF-16; save it as UTF-8", path)
+  end
+  return (text:gsub("^\u{FEFF}", ""))
+end
+
 ---Refuses a file that could not be written, before the work that would be lost.
 ---@param flag string
 ---@param path string

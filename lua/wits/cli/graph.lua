@@ -70,8 +70,11 @@ local function main(words)
   end
   local chosen = choose_brains(found, given.brain, scene ~= nil)
   if given.curves then
-    output(plot_curves(chosen) or exit.now(exit.NO, ("wits: %s has no curves to plot")
-      :format(given.brain or file)), given.out, { file })
+    local sheet = plot_curves(chosen)
+    if not sheet then
+      exit.now(exit.NO, ("wits: %s has no curves to plot"):format(given.brain or file))
+    end
+    output(sheet --[[@as string]], given.out, { file })
   else
     output(formats[format](diagram(chosen)), given.out, { file })
   end

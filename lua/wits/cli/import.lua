@@ -14,11 +14,7 @@ local FLAGS = { flags.word("--tree", "a tree's title"), flags.word("--out", "a f
 ---@param path string
 ---@return any
 local function read(path)
-  local text = flags.contents(path, "JSON")
-  if text:find "^\xFF\xFE" or text:find "^\xFE\xFF" or text:find "^.?\0" then
-    exit.refuse("%s is in UTF-16; save it as UTF-8", path)
-  end
-  local value, problem = json.decode((text:gsub("^\u{FEFF}", ""):gsub("\r\n?", "\n")))
+  local value, problem = json.decode((flags.text(path, "JSON"):gsub("\r\n?", "\n")))
   if problem then
     exit.now(exit.BAD_INPUT, ("%s:%s"):format(path, problem))
   end

@@ -1,6 +1,7 @@
 -- Loads the user's scripts.
 
 local exit = require "wits.cli.exit"
+local flags = require "wits.cli.flags"
 local system = require "wits.cli.system"
 
 local script = {}
@@ -34,12 +35,7 @@ end
 ---@param file string
 ---@return string
 local function read_source(file)
-  local stream <close>, problem = io.open(file, "rb")
-  local text = stream and stream:read("a") or exit.refuse("%s", problem or file .. ": cannot read")
-  if text:find("^\xFF\xFE") or text:find("^\xFE\xFF") or text:find("^.?\0") then
-    exit.refuse("%s is in UTF-16; save it as UTF-8", file)
-  end
-  return (text:gsub("^\u{FEFF}", ""):gsub("^#[^\r\n]*", ""))
+  return (flags.text(file, "Lua"):gsub("^#[^\r\n]*", ""))
 end
 
 ---@param file string

@@ -100,7 +100,7 @@ local function arrow_label(parent, position, child)
     or ORDERED[parent.kind] and parent[2] and tostring(position) or nil
 end
 
----@type table<string, fun(self: wits.graph.Diagram, spec: wits.Spec, depth: integer): table>
+-- By kind, in place of `Diagram.tree`.
 local special = {}
 
 ---@param spec wits.Spec
@@ -144,6 +144,10 @@ function Diagram:runs(holder, run, depth)
   end
 end
 
+---@param self wits.graph.Diagram
+---@param spec wits.Spec
+---@param depth integer
+---@return wits.graph.Box
 function special.machine(self, spec, depth)
   local group, children, states = {}, children_of(spec), {}
   table.insert(self.machines, group)
@@ -172,6 +176,10 @@ function special.machine(self, spec, depth)
   return box
 end
 
+---@param self wits.graph.Diagram
+---@param spec wits.Spec
+---@param depth integer
+---@return wits.graph.Box
 function special.htn(self, spec, depth)
   local box, children, tasks = self:box(labels.act(spec), "branch"), children_of(spec), {}
   for position, task in ipairs(children) do
@@ -195,6 +203,10 @@ function special.htn(self, spec, depth)
 end
 
 ---The job of a need hangs from the need, unless the worker also takes it from the board.
+---@param self wits.graph.Diagram
+---@param spec wits.Spec
+---@param depth integer
+---@return wits.graph.Box
 function special.worker(self, spec, depth)
   local box, drawn = self:box(labels.act(spec), "branch"), {}
   for position, child in ipairs(children_of(spec)) do
@@ -209,6 +221,10 @@ function special.worker(self, spec, depth)
   return box
 end
 
+---@param self wits.graph.Diagram
+---@param spec wits.Spec
+---@param depth integer
+---@return wits.graph.Box
 function special.leg(self, spec, depth)
   return self:act(children_of(spec)[1], depth + 1)
 end
