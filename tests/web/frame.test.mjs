@@ -7,7 +7,7 @@ import { finish, go, script, settle, view, withPage } from "./harness.mjs";
 after(finish);
 
 // The step runs before each tick. Tom eats while 10 <= clock < 20 and from 30 to 39. Jit turns
-// on every tick from 20. Oops fails at 15 and 25.
+// on every tick from 20. Oops fails at 15 and 25, and only the first is reported.
 const house = script(`local wits = require "wits"
 local function forever(name) return wits.wait(1000):named(name) end
 local keys = { name = "", clock = 0, tens = 0 }
@@ -71,7 +71,7 @@ describe("the frame", () => {
     withPage(view(house), async (page) => {
       await go(page, { tick: 12, agent: "Tom" });
       await page.locator("#panel-agents .agent-doing", { hasText: "hide" }).waitFor();
-      assert.match((await rows(page, "agents")).join("|"), /^Tom eat\|Jit \d+ peck\|Oops 2 hide$/);
+      assert.match((await rows(page, "agents")).join("|"), /^Tom eat\|Jit \d+ peck\|Oops 1 hide$/);
       assert.match(
         await page.locator("#panel-why").innerText(),
         /^eat runs\s+tens \(1\) % 2 == 1 is true/,
@@ -90,14 +90,15 @@ describe("the frame", () => {
 
       assert.deepEqual(await ticksAfter(page, "e", "e"), [15, 25]);
       assert.equal(await chosen(page), "Oops");
+      await press(page, "E");
       await page.getByRole("button", { name: "Traceback" }).click();
-      assert.equal((await rows(page, "errors")).length, 2);
+      assert.equal((await rows(page, "errors")).length, 1);
       assert.match(
         await page.locator(".traceback").innerText(),
         /no cheese.*stack traceback.*\.lua:9:/s,
       );
 
-      await press(page, "F");
+      await press(page, "f");
       assert.equal(await chosen(page), "Jit");
       assert.match(
         await page.locator("#panel-why").innerText(),

@@ -2,7 +2,7 @@
 
 import { state } from "./state.js";
 
-/** @import { Agent, Flap, Value } from "../film/types.js" */
+/** @import { Act, Agent, Flap, Value } from "../film/types.js" */
 
 /** At most four figures, but all of those before the point. @param {number} number */
 export function formatNumber(number) {
@@ -46,8 +46,15 @@ export function formatValue(value) {
   return `{${[...entries, ...(value.cut ? ["…"] : [])].join(", ")}}`;
 }
 
+/** A nameless act, such as a guard, is known by the one act in it. @param {Act} act @returns {string} */
+function tellingLabel(act) {
+  const inner = act.children.filter(({ name, kind }) => name || kind !== "check");
+  return act.name ?? (inner.length === 1 ? tellingLabel(inner[0]) : act.label);
+}
+
 /** @param {Flap} flap */
 export function formatFlap({ acts, count, start, end }) {
-  const [a, b] = acts.map((act) => (acts[0].label === acts[1].label ? act.path : act.label));
+  const labels = acts.map(tellingLabel);
+  const [a, b] = labels[0] === labels[1] ? acts.map(({ path }) => path) : labels;
   return `Flaps between ${a} and ${b}: ${plural(count, "turn")} from tick ${start} to ${end}`;
 }

@@ -1,9 +1,9 @@
 // Lays the panes out, with dividers that the pointer or the arrow keys move.
 
 import { h, icon, iconButton, setText } from "./dom.js";
-import { enlarge, housed, pane } from "./panes.js";
+import { enlarge, housed, pane, PLACES } from "./panes.js";
 import { shortcut, showHelp } from "./shortcuts.js";
-import { subscribe } from "./state.js";
+import { selectAct, selectKey, subscribe } from "./state.js";
 import { toggleTheme } from "./theme.js";
 import { transport } from "./transport.js";
 
@@ -75,7 +75,13 @@ function addShortcuts(panes) {
   });
   shortcut("Page", "Enlarge the focused pane, or restore it", {
     m: () => enlarge(document.activeElement?.closest(".pane") ?? null),
-    Escape: () => enlarge(null),
+  });
+  shortcut("Page", "Restore a pane, or select no act and no key", {
+    Escape() {
+      if (document.querySelector(".pane.large")) return enlarge(null);
+      selectAct(null);
+      selectKey(null);
+    },
   });
   shortcut("Page", "Light or dark", { t: toggleTheme });
   shortcut("Page", "This help", { "?": showHelp });
@@ -85,8 +91,7 @@ function addShortcuts(panes) {
 export function frame(panels) {
   const sorted = [...panels].sort((a, b) => (a.order ?? 50) - (b.order ?? 50));
   const at = (/** @type {string} */ place) => sorted.filter((panel) => panel.place === place);
-  const places = ["left", "stage", "detail", "why", "acts", "keys", "bottom"];
-  const panes = places.map((place) => pane(place, at(place)));
+  const panes = Object.keys(PLACES).map((place) => pane(place, at(place)));
   const [left, stage, detail, why, acts, keys, bottom] = panes.map(({ element }) => element);
   const controls = at("bar").map(housed);
   const title = h("h1.clip");

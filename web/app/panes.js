@@ -20,6 +20,17 @@ import { flush, state, TOPICS, touch } from "./state.js";
  *   once a frame while it is in sight, with all that has changed since the last call
  */
 
+/** The panes and their names, in the order of their number keys. @type {Record<string, string>} */
+export const PLACES = {
+  left: "Agents",
+  stage: "Map",
+  detail: "Details",
+  why: "Why",
+  acts: "Acts",
+  keys: "Keys",
+  bottom: "Timeline",
+};
+
 /** @type {Map<string, () => void>} */
 const revealers = new Map();
 
@@ -102,7 +113,7 @@ export function pane(place, panels) {
   /** @type {HTMLElement} */
   const element = h(
     `section.pane.pane-${place}`,
-    { "aria-label": panels[0]?.title },
+    { "aria-label": PLACES[place] },
     h(
       "header",
       null,

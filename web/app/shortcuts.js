@@ -45,17 +45,22 @@ function keycap(name) {
   );
 }
 
+/** An object lists "0" first, wherever it was written. @param {Shortcut["keys"]} keys */
+function keycaps(keys) {
+  return Object.keys(keys)
+    .sort((a, b) => Number(a === "0") - Number(b === "0"))
+    .map(keycap);
+}
+
 export function showHelp() {
-  const groups = [...new Set(shortcuts.map(({ group }) => group))].map((group) =>
+  const groups = [...new Set(["Time", ...shortcuts.map(({ group }) => group)])].map((group) =>
     h(
       "section",
       null,
       h("h3", null, group),
       shortcuts
         .filter((each) => each.group === group)
-        .map(({ does, keys }) =>
-          h("div.line", null, h("span.grow", null, does), Object.keys(keys).map(keycap)),
-        ),
+        .map(({ does, keys }) => h("div.line", null, h("span.grow", null, does), keycaps(keys))),
     ),
   );
   const licences = [...document.querySelectorAll("[data-licence]")].map((licence) =>

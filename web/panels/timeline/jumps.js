@@ -38,12 +38,15 @@ function keyChanges() {
   return names.flatMap((name) => owner?.keyHistory(name).slice(1) ?? []);
 }
 
-/** The chosen agent's, if it has any. */
+/** The chosen agent's, if it has any. Its runs also have the repeats that were not reported. */
 function errors() {
-  const { agent, film } = state;
-  return film.errors
-    .filter((error) => !agent?.errors || error.agent === agent.id)
-    .map((error) => ({ tick: error.tick, go: () => goToError(error) }));
+  const { agent, film, track } = state;
+  const reported = film.errors.filter((error) => !agent?.errors || error.agent === agent.id);
+  const ended = track?.runs.filter(({ reason }) => reason === "error") ?? [];
+  return [
+    ...reported.map((error) => ({ tick: error.tick, go: () => goToError(error) })),
+    ...ended.map(({ act, start, end }) => ({ tick: end ?? start, go: () => selectAct(act) })),
+  ];
 }
 
 /** Likewise. */
