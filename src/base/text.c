@@ -44,10 +44,15 @@ void text_add(text *to, const char *string)
 
 void text_vformat(text *to, const char *format, va_list arguments)
 {
+    char brief[128];
     va_list again;
     va_copy(again, arguments);
-    int wanted = vsnprintf(NULL, 0, format, again);
+    int wanted = vsnprintf(brief, sizeof brief, format, again);
     va_end(again);
+    if (wanted >= 0 && (size_t)wanted < sizeof brief) {
+        text_add_bytes(to, brief, (size_t)wanted);
+        return;
+    }
     size_t length = make_room(to, wanted > 0 ? (size_t)wanted : 0);
     if (to->bytes && vsnprintf(to->bytes + to->length, length + 1, format, arguments) >= 0)
         to->length += length;
@@ -61,6 +66,37 @@ void text_format(text *to, const char *format, ...)
     va_end(arguments);
 }
 
+/* As "%.*g" would, and much sooner. False for a number that needs an exponent, or that lies so near
+ * the middle of two answers that only exact arithmetic can choose. */
+static bool write_plainly(char *out, double number, int digits)
+{
+    double size = fabs(number), scale = 1, limit = 1;
+    int decimals = 0;
+    for (int i = 0; i < digits; i++)
+        limit *= 10;
+    if (digits < 1 || digits > 9 || size < 1e-3 || size >= limit - 1)
+        return false;
+    for (; size * scale * 10 < limit; decimals++)
+        scale *= 10;
+    uint64_t figures = (uint64_t)(size * scale + 0.5);
+    if (fabs(size * scale - (double)figures) > 0.4999)
+        return false;
+    for (; decimals && figures % 10 == 0; decimals--)
+        figures /= 10;
+    char backwards[24];
+    int count = 0;
+    for (; figures || count <= decimals; figures /= 10)
+        backwards[count++] = (char)('0' + figures % 10);
+    if (number < 0)
+        *out++ = '-';
+    while (count--) {
+        *out++ = backwards[count];
+        if (count && count == decimals)
+            *out++ = '.';
+    }
+    return true;
+}
+
 short_text number_text(double number, int digits)
 {
     short_text result = {{0}};
@@ -69,6 +105,8 @@ short_text number_text(double number, int digits)
         text_add(&out, isnan(number) ? "nan" : number > 0 ? "inf" : "-inf");
         return result;
     }
+    if (write_plainly(result.bytes, number, digits))
+        return result;
     char local[48];
     bool whole = number == floor(number) && fabs(number) < 1e15;
     (void)snprintf(local, sizeof local, "%.*g", whole ? 15 : digits, number + 0.0);

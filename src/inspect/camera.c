@@ -1,6 +1,5 @@
 #include "inspect/camera.h"
 
-#include "base/hash.h"
 #include "core/describe.h"
 
 #include <math.h>
@@ -19,24 +18,64 @@ static void set(camera *c, uint32_t name, uint64_t number, uint32_t part)
 
 /* ---- Keys and state ---- */
 
-/* A table may have changed inside, so it has no stamp. */
-static void take_value(camera *c, uint32_t name, const value *given)
+/* A table may have changed inside, so its stamp is new in each shot. */
+static uint64_t stamp_value(const camera *c, uint64_t stamp, const value *of)
 {
-    value held = value_alive(c->world, *given);
-    if (c->act && held.type == WITS_NIL)
-        return;
-    channel *to = channel_for(c, c->act ? c->names.state : c->names.key, c->act, name);
-    uint64_t stamp = held.type == WITS_TABLE ? c->encoder->shot : value_hash(c->world, 0, &held);
-    if (channel_same(c->encoder, c->track, to, stamp))
-        return;
-    pen_value(encoder_pen(c->encoder), c->world, &held);
-    channel_set(c->encoder, c->track, to);
+    uint64_t bits;
+    switch (of->type) {
+    case WITS_NIL:
+        return stamp_word(stamp, 0);
+    case WITS_NUMBER:
+    case WITS_INTEGER:
+        memcpy(&bits, &of->as, sizeof bits);
+        return stamp_word(stamp + of->type * GOLDEN_RATIO_64, bits);
+    case WITS_TABLE:
+        return hash_word(stamp, c->encoder->shot);
+    default: {
+        value held = value_alive(c->world, *of);
+        return value_hash(c->world, stamp, &held);
+    }
+    }
 }
 
 static void take_key(viewer *self, const symbol *name, const value *held)
 {
     camera *c = (camera *)self;
-    take_value(c, encoder_name(c->encoder, name), held);
+    channel *to = channel_for(c, c->names.key, 0, encoder_name(c->encoder, name));
+    if (channel_same(c->encoder, c->track, to, stamp_value(c, 0, held)))
+        return;
+    pen_value(encoder_pen(c->encoder), c->world, held);
+    channel_set(c->encoder, c->track, to);
+}
+
+/* An act's state is gone through for its stamp, and again only if that is new. */
+typedef struct {
+    viewer viewer;
+    camera *camera;
+    uint64_t stamp;
+} state_viewer;
+
+static void stamp_key(viewer *self, const symbol *name, const value *held)
+{
+    state_viewer *v = (state_viewer *)self;
+    v->stamp = stamp_value(v->camera, v->stamp, held);
+}
+
+static void stamp_field(viewer *self, const state_field *which, const value *held)
+{
+    stamp_key(self, NULL, held);
+}
+
+static void put_named(viewer *self, const char *name, const value *held)
+{
+    camera *c = ((state_viewer *)self)->camera;
+    if (value_alive(c->world, *held).type != WITS_NIL)
+        pen_value(pen_key(&c->encoder->pen, name), c->world, held);
+}
+
+static void put_key(viewer *self, const symbol *name, const value *held)
+{
+    put_named(self, name->bytes, held);
 }
 
 /* A plan or a path that is packed into a symbol: it has bytes that no text has. */
@@ -48,11 +87,25 @@ static bool is_packed(const symbol *of)
     return false;
 }
 
-static void take_field(viewer *self, const state_field *which, const value *held)
+static void put_field(viewer *self, const state_field *which, const value *held)
 {
-    camera *c = (camera *)self;
-    if (held->type != WITS_NIL && !(which->type == FIELD_SYMBOL && is_packed(held->as.string)))
-        take_value(c, encoder_literal(c->encoder, which->name), held);
+    if (held->type != WITS_STRING || which->type != FIELD_SYMBOL || !is_packed(held->as.string))
+        put_named(self, which->name, held);
+}
+
+static void take_state(camera *c, const frame *f, const node *n, uint32_t act)
+{
+    state_viewer v = {{stamp_field, stamp_key}, c};
+    show_state(&v.viewer, f, n, c->lane);
+    channel *to = v.stamp ? channel_for(c, c->names.state, act, 0) : NULL;
+    if (!to || channel_same(c->encoder, c->track, to, v.stamp))
+        return;
+    pen *p = encoder_pen(c->encoder);
+    pen_open(p, '{');
+    v.viewer = (viewer){put_field, put_key};
+    show_state(&v.viewer, f, n, c->lane);
+    pen_close(p, '}');
+    channel_set(c->encoder, c->track, to);
 }
 
 /* ---- Reasons ---- */
@@ -123,7 +176,7 @@ static void take_why(camera *c, seat at)
 
 static void take_frame(camera *c, frame *f, uint32_t owner, bool owner_runs);
 
-static void take_details(camera *c, frame *f, const node *n)
+static void take_details(camera *c, frame *f, const node *n, uint32_t act)
 {
     pen *p = encoder_pen(c->encoder);
     pen_open(p, '{');
@@ -131,7 +184,7 @@ static void take_details(camera *c, frame *f, const node *n)
     if (!p->after_item)
         return;
     pen_close(p, '}');
-    set(c, c->names.details, c->act, 0);
+    set(c, c->names.details, act, 0);
 }
 
 /* Returns the act after the last one under it. `statuses` is where the root's would be if that were
@@ -142,11 +195,10 @@ static uint32_t take_act(camera *c, frame *f, const node *n, uint32_t act, uint3
     const act_bits *bits = act_bits_of(f, n);
     act_status status = status_of(bits, lane_bit(c->lane), parent_runs);
     c->statuses.items[statuses + act] = (uint8_t)status;
-    c->act = act;
     if (n->kind->field_count || n->own_keys)
-        show_state(&c->viewer, f, n, c->lane);
+        take_state(c, f, n, act);
     if (n->kind->report)
-        take_details(c, f, n);
+        take_details(c, f, n, act);
     uint32_t next = act + 1;
     for (uint32_t i = 0; i < n->child_count; i++)
         next = take_act(c, f, &n->children[i], next, statuses, status == STATUS_RUNNING);
@@ -159,7 +211,7 @@ static uint32_t take_act(camera *c, frame *f, const node *n, uint32_t act, uint3
 static void take_statuses(camera *c, uint32_t root, const uint8_t *statuses, uint32_t count)
 {
     channel *to = channel_for(c, c->names.status, root, 0);
-    if (channel_same(c->encoder, c->track, to, hash_bytes(0, (const char *)statuses, count)))
+    if (channel_same(c->encoder, c->track, to, stamp_all(0, statuses, count)))
         return;
     pen *p = encoder_pen(c->encoder);
     pen_open(p, '[');
@@ -192,7 +244,7 @@ static void take_frame(camera *c, frame *f, uint32_t owner, bool owner_runs)
 
 void camera_begin(camera *c, encoder *e, cast *all, world *w)
 {
-    *c = (camera){{take_field, take_key}, e, all, .world = w, .heading = {&e->mem}};
+    *c = (camera){{.key = take_key}, e, all, .world = w, .heading = {&e->mem}};
     c->reasons = explainer_in(&e->mem);
     c->names.key = encoder_literal(e, "key");
     c->names.status = encoder_literal(e, "status");
@@ -217,7 +269,7 @@ void camera_take_agent(camera *c, track *into, seat at)
     frame f = frame_of(at.block);
     c->track = into;
     c->lane = at.lane;
-    c->act = c->statuses.count = 0;
+    c->statuses.count = 0;
     show_keys(&c->viewer, at);
     if (!encoder_check(e, agent_explain_again(at, &c->reasons) &&
                               array_reserve(&e->mem, &c->reason_acts, c->reasons.reasons.count)))
@@ -231,7 +283,6 @@ void camera_take_agent(camera *c, track *into, seat at)
 void camera_take_board(camera *c, track *into, board *of)
 {
     c->track = into;
-    c->act = 0;
     show_board(&c->viewer, c->world, of);
 }
 

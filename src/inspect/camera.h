@@ -2,7 +2,7 @@
  *
  *   key      0, the name                the value
  *   status   the root of a mount        its acts' act_status, as digits in base 8
- *   state    an act, the name           a field or an own key that is set
+ *   state    an act                     its fields and own keys that are set
  *   details  an act                     its report, unless that is empty
  *   reason   an act, its place there    as in agent:inspect()
  *   why                                 the heading, and the act of each reason in turn
@@ -27,7 +27,6 @@ typedef struct {
     world *world;
     track *track;
     unsigned lane;
-    uint32_t act; /* 0: the keys */
     const char *source;
     ARRAY(uint8_t) statuses;
     ARRAY(uint32_t) reason_acts; /* only its room is used */

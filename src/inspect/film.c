@@ -14,7 +14,7 @@ enum { LARGE_PIECE = 1 << 17, MOST_PENDING = 1 << 26, MOST_PROGRAMS_HELD = 1024 
 
 typedef struct {
     wits_agent agent;
-    uint64_t seen_in; /* a shot */
+    uint32_t seen_in; /* a shot */
     uint64_t label;   /* a hash of what the index last said of it */
     bool gone;
     track track;
@@ -38,6 +38,7 @@ struct film {
     map subjects_by_id;
     ARRAY(subject *) subjects; /* until they have gone and been packed */
     ARRAY(report) reports;
+    ARRAY(uint32_t) swept; /* the names given to film_sweep in this shot */
     text error_words;
     uint32_t followed_id;
     wits_agent followed;
@@ -260,6 +261,19 @@ static void take_squad(film *f, squad *of)
     film_set(f, "squad", of->number);
 }
 
+static void sweep_world(film *f)
+{
+    track *t = &f->world_track;
+    for (uint32_t i = 0; i < t->channels.count; i++) {
+        channel *each = &t->channels.items[i];
+        for (uint32_t j = 0; each->holds && each->shot != f->encoder.shot && j < f->swept.count;
+             j++)
+            if (each->name == f->swept.items[j])
+                channel_unset(&f->encoder, t, each);
+    }
+    f->swept.count = 0;
+}
+
 static void take_world(film *f)
 {
     world *w = f->world;
@@ -275,6 +289,7 @@ static void take_world(film *f)
         take_squad(f, squad_of(followed));
     film_sweep(f, "squad");
     scenery_shoot(f);
+    sweep_world(f);
 }
 
 /* A load gives an agent another place, and so another handle. */
@@ -377,6 +392,7 @@ void film_free(film *f)
         subject_free(f, f->subjects.items[i]);
     array_free(memory_of(f), &f->subjects);
     array_free(memory_of(f), &f->reports);
+    array_free(memory_of(f), &f->swept);
     map_free(memory_of(f), &f->subjects_by_id);
     text_free(&f->error_words);
     track_free(&f->encoder, &f->world_track);
@@ -450,9 +466,6 @@ void film_unset(film *f, const char *name, uint64_t number)
 
 void film_sweep(film *f, const char *name)
 {
-    track *t = &f->world_track;
-    uint32_t wanted = encoder_literal(&f->encoder, name);
-    for (uint32_t i = 0; i < t->channels.count; i++)
-        if (t->channels.items[i]->name == wanted && t->channels.items[i]->shot != f->encoder.shot)
-            channel_unset(&f->encoder, t, t->channels.items[i]);
+    uint32_t position = encoder_literal(&f->encoder, name);
+    encoder_check(&f->encoder, array_push(memory_of(f), &f->swept, position));
 }

@@ -1,7 +1,5 @@
 #include "inspect/tracks.h"
 
-#include "base/hash.h"
-
 #include <inttypes.h>
 #include <math.h>
 
@@ -31,6 +29,19 @@ void encoder_free(encoder *e)
     array_free(&e->mem, &e->numbers);
 }
 
+uint64_t stamp_all(uint64_t stamp, const void *bytes, size_t size)
+{
+    const unsigned char *at = bytes;
+    uint64_t word, rest = size;
+    for (; size >= sizeof word; size -= sizeof word, at += sizeof word) {
+        memcpy(&word, at, sizeof word);
+        stamp = stamp_word(stamp, word);
+    }
+    for (; size; size--)
+        rest = rest << 8 | *at++;
+    return stamp_word(stamp, rest);
+}
+
 /* ---- The index ---- */
 
 uint32_t numbered(const map *table, uint64_t hash)
@@ -45,9 +56,8 @@ void number_as(encoder *e, map *table, uint64_t hash, uint32_t number)
 }
 
 /* Texts are told apart by 64 bits of hash alone, so that the film need not keep them. */
-static uint32_t shape_position(encoder *e, const text *shape)
+static uint32_t shape_position(encoder *e, const text *shape, uint64_t hash)
 {
-    uint64_t hash = hash_bytes(1, shape->bytes, shape->length);
     if (!numbered(&e->texts, hash)) {
         text_add(&e->index, "=");
         text_add_bytes(&e->index, text_string(shape), shape->length);
@@ -155,7 +165,7 @@ static char *put_number(char *at, trend *so_far, double number)
 }
 
 /* `follows` is a shape's position or an event, for the modes that have one. */
-static void add_record(encoder *e, track *t, channel *c, record_mode mode, uint64_t follows,
+static void add_record(encoder *e, track *t, channel_log *c, record_mode mode, uint64_t follows,
                        const number_list *numbers)
 {
     char bytes[256], *at = bytes;
@@ -192,29 +202,35 @@ static uint64_t channel_key(uint32_t name, uint64_t number, uint32_t part)
     return hash_word((uint64_t)name << 32 | part, number) | 1;
 }
 
-static channel *add_channel(encoder *e, track *t, uint32_t name, uint64_t number, uint32_t part)
+static uint32_t find_channel(encoder *e, track *t, uint32_t name, uint64_t number, uint32_t part)
 {
-    channel *made = NULL;
-    if (array_reserve(&e->mem, &t->channels, 1))
-        made = map_add(&e->mem, &t->by_key, channel_key(name, number, part), sizeof *made);
-    if (!encoder_check(e, made))
-        return NULL;
-    *made = (channel){name, part, number, .shape = {&e->mem}, .records = {&e->mem}};
-    t->channels.items[t->channels.count++] = made;
-    return made;
+    uint64_t hash = channel_key(name, number, part);
+    uint32_t found = numbered(&t->by_key, hash);
+    if (found)
+        return found;
+    channel_log *log =
+        array_reserve(&e->mem, &t->channels, 1) ? memory_alloc(&e->mem, sizeof *log) : NULL;
+    if (!encoder_check(e, log))
+        return 0;
+    log->records.mem = &e->mem;
+    t->channels.items[t->channels.count++] = (channel){name, part, number, .log = log};
+    number_as(e, &t->by_key, hash, t->channels.count);
+    return t->channels.count;
 }
 
 /* One shot asks for much the same channels as the last, in the same order. */
 channel *track_channel(encoder *e, track *t, uint32_t name, uint64_t number, uint32_t part)
 {
-    channel *found = t->latest ? t->latest->then : NULL;
-    if (!found || found->name != name || found->number != number || found->part != part) {
-        found = map_get(&t->by_key, channel_key(name, number, part));
-        found = found ? found : add_channel(e, t, name, number, part);
-        if (t->latest)
-            t->latest->then = found;
+    channel *guess =
+        t->channels.count ? &t->channels.items[t->channels.items[t->latest].then] : NULL;
+    if (!guess || guess->name != name || guess->number != number || guess->part != part) {
+        uint32_t found = find_channel(e, t, name, number, part);
+        if (!found)
+            return NULL;
+        t->channels.items[t->latest].then = found - 1;
     }
-    return t->latest = found;
+    t->latest = t->channels.items[t->latest].then;
+    return &t->channels.items[t->latest];
 }
 
 static void note_set(const encoder *e, track *t, channel *c)
@@ -237,15 +253,7 @@ bool channel_same(encoder *e, track *t, channel *c, uint64_t stamp)
     return same;
 }
 
-static bool has_numbers(const channel *c, const number_list *numbers)
-{
-    for (uint32_t i = 0; i < numbers->count; i++)
-        if (c->trends.items[i].last != numbers->items[i])
-            return false;
-    return true;
-}
-
-static bool make_trends(encoder *e, channel *c, uint32_t count)
+static bool make_trends(encoder *e, channel_log *c, uint32_t count)
 {
     if (count > c->trends.count && !array_reserve(&e->mem, &c->trends, count - c->trends.count))
         return false;
@@ -256,18 +264,22 @@ static bool make_trends(encoder *e, channel *c, uint32_t count)
 
 void channel_set(encoder *e, track *t, channel *c)
 {
-    if (!c || !encoder_check(e, !e->shape.cut && make_trends(e, c, e->numbers.count)))
-        return;
     if (!e->shape.length)
         pen_null(&e->pen);
-    if (!c->holds || c->shape.length != e->shape.length ||
-        memcmp(c->shape.bytes, e->shape.bytes, e->shape.length) != 0) {
-        text_clear(&c->shape);
-        text_add_bytes(&c->shape, e->shape.bytes, e->shape.length);
-        encoder_check(e, !c->shape.cut);
-        add_record(e, t, c, RECORD_SHAPE, shape_position(e, &e->shape), &e->numbers);
-    } else if (!has_numbers(c, &e->numbers)) {
-        add_record(e, t, c, RECORD_NUMBERS, 0, &e->numbers);
+    if (!c || !encoder_check(e, !e->shape.cut))
+        return;
+    uint64_t shape = stamp_all(1, e->shape.bytes, e->shape.length);
+    uint64_t print = stamp_all(shape, e->numbers.items, e->numbers.count * sizeof(double));
+    if (!c->holds || print != c->print) {
+        if (!encoder_check(e, make_trends(e, c->log, e->numbers.count)))
+            return;
+        if (c->holds && shape == c->log->shape)
+            add_record(e, t, c->log, RECORD_NUMBERS, 0, &e->numbers);
+        else
+            add_record(e, t, c->log, RECORD_SHAPE, shape_position(e, &e->shape, shape),
+                       &e->numbers);
+        c->log->shape = shape;
+        c->print = print;
     }
     note_set(e, t, c);
 }
@@ -276,7 +288,7 @@ void channel_unset(encoder *e, track *t, channel *c)
 {
     if (!c || !c->holds)
         return;
-    add_record(e, t, c, RECORD_UNSET, 0, NULL);
+    add_record(e, t, c->log, RECORD_UNSET, 0, NULL);
     t->holding--;
     t->set -= c->shot == e->shot;
     c->holds = false;
@@ -285,20 +297,19 @@ void channel_unset(encoder *e, track *t, channel *c)
 void channel_add_event(encoder *e, track *t, channel *c, uint64_t happening)
 {
     if (c)
-        add_record(e, t, c, RECORD_SHAPE, happening, NULL);
+        add_record(e, t, c->log, RECORD_SHAPE, happening, NULL);
 }
 
 void track_sweep(encoder *e, track *t)
 {
     for (uint32_t i = t->channels.count; t->holding > t->set && i-- > 0;)
-        if (t->channels.items[i]->shot != e->shot)
-            channel_unset(e, t, t->channels.items[i]);
+        if (t->channels.items[i].shot != e->shot)
+            channel_unset(e, t, &t->channels.items[i]);
     t->set = 0;
 }
 
-static void channel_free(encoder *e, channel *gone)
+static void log_free(encoder *e, channel_log *gone)
 {
-    text_free(&gone->shape);
     text_free(&gone->records);
     array_free(&e->mem, &gone->trends);
     memory_free(&e->mem, gone, sizeof *gone);
@@ -307,7 +318,7 @@ static void channel_free(encoder *e, channel *gone)
 void track_free(encoder *e, track *t)
 {
     for (uint32_t i = 0; i < t->channels.count; i++)
-        channel_free(e, t->channels.items[i]);
+        log_free(e, t->channels.items[i].log);
     array_free(&e->mem, &t->channels);
     map_free(&e->mem, &t->by_key);
     *t = (track){t->number};
@@ -360,22 +371,27 @@ void track_pack(encoder *e, track *t, text *out)
 {
     uint32_t kept = 0;
     for (uint32_t i = 0; i < t->channels.count; i++) {
-        channel *c = t->channels.items[i];
-        const uint64_t head[] = {c->name, c->number, c->part, c->records.length};
-        for (size_t j = 0; c->records.length && j < COUNT_OF(head); j++)
+        channel c = t->channels.items[i];
+        text *records = &c.log->records;
+        const uint64_t head[] = {c.name, c.number, c.part, records->length};
+        for (size_t j = 0; records->length && j < COUNT_OF(head); j++)
             add_varint(&e->piece, head[j]);
-        text_add_bytes(&e->piece, text_string(&c->records), c->records.length);
-        text_clear(&c->records);
-        c->then = NULL;
-        if (c->holds) {
-            t->channels.items[kept++] = c;
-        } else {
-            map_remove(&t->by_key, channel_key(c->name, c->number, c->part));
-            channel_free(e, c);
+        text_add_bytes(&e->piece, text_string(records), records->length);
+        text_clear(records);
+        if (!c.holds) {
+            map_remove(&t->by_key, channel_key(c.name, c.number, c.part));
+            log_free(e, c.log);
+            continue;
         }
+        if (kept != i)
+            number_as(e, &t->by_key, channel_key(c.name, c.number, c.part), kept + 1);
+        c.then = kept + 1;
+        t->channels.items[kept++] = c;
     }
+    if (kept)
+        t->channels.items[kept - 1].then = 0;
     t->channels.count = kept;
-    t->latest = NULL;
+    t->latest = 0;
     t->pending = 0;
     add_line(e, t->number, &e->piece, out);
 }

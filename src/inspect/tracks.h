@@ -11,6 +11,7 @@
 #ifndef WITS_INSPECT_TRACKS_H
 #define WITS_INSPECT_TRACKS_H
 
+#include "base/hash.h"
 #include "base/json.h"
 #include "inspect/film.h"
 
@@ -21,23 +22,31 @@ typedef struct {
     double last, step;
 } trend;
 
-typedef struct channel {
+/* What a channel needs only when its value changes. */
+typedef struct {
+    uint64_t shape; /* a hash */
+    uint64_t tick;  /* of its last record */
+    bool begun;
+    text records;
+    ARRAY(trend) trends;
+} channel_log;
+
+/* Most shots only look at this part, so a track keeps them side by side. */
+typedef struct {
     uint32_t name, part;
     uint64_t number;
-    struct channel *then; /* the one that was asked for after it, the last time */
-    uint64_t shot;        /* in which it was last set */
-    uint64_t stamp;
-    bool holds, stamped, begun;
-    uint64_t tick; /* of its last record */
-    text shape, records;
-    ARRAY(trend) trends;
+    uint64_t stamp, print; /* the caller's, and a hash of its value */
+    uint32_t shot;         /* in which it was last set */
+    uint32_t then : 30;    /* the position of the one that was asked for after it, the last time */
+    uint32_t holds : 1, stamped : 1;
+    channel_log *log;
 } channel;
 
 typedef struct {
     uint64_t number;
-    map by_key;
-    ARRAY(channel *) channels;
-    channel *latest;
+    map by_key; /* a channel's position plus 1 */
+    ARRAY(channel) channels;
+    uint32_t latest;
     uint32_t holding; /* channels that hold a value */
     uint32_t set;     /* of those, the ones set since track_sweep */
     size_t pending;   /* bytes of records */
@@ -48,7 +57,8 @@ typedef struct {
     memory mem;
     film_def def;
     bool failed; /* for lack of memory */
-    uint64_t tick, shot;
+    uint64_t tick;
+    uint32_t shot;
     text index;
     map texts, literals; /* by hash, and by address: a text's position plus 1 */
     uint32_t text_count;
@@ -67,6 +77,16 @@ static inline bool encoder_check(encoder *e, bool done)
     return done;
 }
 
+/* Quicker than hash_word, and as good for telling whether something has changed. */
+static inline uint64_t stamp_word(uint64_t stamp, uint64_t word)
+{
+    stamp = (stamp ^ word) * GOLDEN_RATIO_64;
+    stamp = (stamp ^ stamp >> 32) * GOLDEN_RATIO_64;
+    return (stamp ^ stamp >> 29) + 1;
+}
+
+uint64_t stamp_all(uint64_t stamp, const void *bytes, size_t size);
+
 /* A map whose items are numbers from 1; 0 is none. */
 uint32_t numbered(const map *table, uint64_t hash);
 void number_as(encoder *e, map *table, uint64_t hash, uint32_t number);
@@ -82,8 +102,8 @@ void index_end(pen *line);
 /* Gives an empty pen for channel_set. */
 pen *encoder_pen(encoder *e);
 
-/* Found or made. NULL when out of memory, which the functions below accept. It lasts until the
- * track is packed. */
+/* Found or made. NULL when out of memory, which the functions below accept. It lasts until the next
+ * call. */
 channel *track_channel(encoder *e, track *t, uint32_t name, uint64_t number, uint32_t part);
 
 /* As film_same, film_set and film_unset. */

@@ -8,6 +8,7 @@
 #include "suite.h"
 
 #include <math.h>
+#include <stdio.h>
 
 enum { ITEMS = 300, ROUNDS = 20000 };
 
@@ -96,6 +97,25 @@ START_TEST(text_grows_or_is_cut_short)
     ck_assert_str_eq(number_text(-2.0 / 3, 3).bytes, "-0.667");
     ck_assert_str_eq(number_text(-0.0, 3).bytes, "0");
     ck_assert_str_eq(number_text(-INFINITY, 3).bytes, "-inf");
+}
+END_TEST
+
+START_TEST(a_number_is_written_as_printf_writes_it)
+{
+    uint64_t stream = 9;
+    for (int i = 0; i < 100000; i++) {
+        int digits = 1 + i % 9;
+        double size = pow(10, (double)random_up_to(&stream, 14) - 5);
+        double number = (random_fraction(&stream) - 0.5) * size;
+        number = i % 4 == 0   ? round(number * 2000) / 2000
+                 : i % 4 == 1 ? size - number / 1e7
+                              : number;
+        char wanted[48];
+        (void)snprintf(wanted, sizeof wanted, "%.*g", number == floor(number) ? 15 : digits,
+                       number + 0.0);
+        if (strcmp(number_text(number, digits).bytes, wanted) != 0)
+            ck_abort_msg("%.17g is not written as %s", number, wanted);
+    }
 }
 END_TEST
 
@@ -220,6 +240,6 @@ END_TEST
 
 SUITE("base", a_map_agrees_with_an_array, a_heap_gives_the_least_after_any_removal,
       equal_strings_are_one_symbol_while_it_is_held, text_grows_or_is_cut_short,
-      a_fault_suggests_only_a_near_name, the_limit_binds_only_when_asked_to,
-      a_slab_keeps_its_pieces_apart_and_gives_its_pages_back,
+      a_number_is_written_as_printf_writes_it, a_fault_suggests_only_a_near_name,
+      the_limit_binds_only_when_asked_to, a_slab_keeps_its_pieces_apart_and_gives_its_pages_back,
       every_set_of_kernels_agrees_with_a_plain_loop)

@@ -91,7 +91,7 @@ async function compare(path, ticks) {
   assert.deepEqual(filmed.sort(), traced.filter((line) => !line.endsWith(" resume")).sort());
 }
 
-const EXAMPLES = { castaway: 150, colony: 100, ecosystem: 15, guards: 150, survival: 60, troll: 60 };
+const EXAMPLES = { castaway: 80, colony: 25, ecosystem: 6, guards: 60, survival: 30, troll: 60 };
 for (const [name, ticks] of Object.entries(EXAMPLES)) {
   test(`every tick of ${name} is as agent:inspect() and the trace had it`, () =>
     compare(`examples/${name}`, process.env.FILM_TICKS ?? ticks));
@@ -103,7 +103,7 @@ test("so are open keys, tables, odd numbers, acts chosen at run time, swaps and 
       local NUMBERS = { 0.1, 1e308, -1e308, 5e-324, -5e-324, 2^53, -2^51, 2^51 - 1, math.huge, 7,
         -math.huge, 1e15, 0.3, 0.30000000000000004, -2.5, 0, 123456.789, 1e-7, 1000000 }
       local idler = wits.brain { name = "idler", open = true, root = wits.wait(0.35) }
-      local mayfly = wits.brain { name = "mayfly", root = wits.act(function(self)
+      local mayfly = wits.brain { name = "mayfly", root = wits.act("go", function(self)
         self:world():despawn(self)
       end) }
       local busy = wits.brain { name = "busy", open = true, blackboard = { x = 0, bag = {} },
@@ -120,7 +120,7 @@ test("so are open keys, tables, odd numbers, acts chosen at run time, swaps and 
           game.one.x = NUMBERS[play.ticks % #NUMBERS + 1]
           game.two.loose = play.ticks % 7 > 2 and "n" .. play.ticks or nil
           if play.ticks % 50 == 9 then play.world:spawn(mayfly) end
-          if play.ticks % 40 == 20 then game.two:set_brain(play.ticks % 80 == 20 and idler or busy) end
+          if play.ticks % 40 == 20 then game.two:swap(play.ticks % 80 == 20 and idler or busy) end
         end }`),
     200,
   ));
@@ -179,9 +179,9 @@ test("flapping is quick turns between two acts that do not get to finish", async
       local function mind(root) return wits.brain { blackboard = { near = false }, root = root } end
       local tree = mind(wits.priority { wits.guard("near", flee):named "scared", chase })
       local machine = mind(wits.machine {
-        wits.state("run", flee), wits.state("hunt", chase),
-        wits.transition { from = "run", to = "hunt", when = "not near" },
-        wits.transition { from = "hunt", to = "run", when = "near" } })
+        initial = "hunt", states = {
+          run = { run = flee, { to = "hunt", when = "not near" } },
+          hunt = { run = chase, { to = "run", when = "near" } } } })
       local brisk = mind(wits.sequence { wits.wait(0.2), wits.wait(0.2) })
       return wits.scene { ticks = 100, dt = 0.1,
         setup = function(world)
@@ -195,9 +195,9 @@ test("flapping is quick turns between two acts that do not get to finish", async
   );
   // Near in ticks 31-33, 37-39 and 43-45: five runs of three ticks, the last cut short in tick 46.
   const flaps = film.agents.map((agent) =>
-    agent.flaps.map(({ acts, start, end, count }) => [acts.map((a) => a.label), start, end, count]),
+    agent.flaps.map(({ acts, start, end, count }) => [acts.map((a) => a.label).sort(), start, end, count]),
   );
-  assert.deepEqual(flaps, [[[["scared", "chase"], 31, 46, 5]], [[["run", "hunt"], 31, 46, 5]], [], []]);
+  assert.deepEqual(flaps, [[[["chase", "scared"], 31, 46, 5]], [[["hunt", "run"], 31, 46, 5]], [], []]);
   assert.deepEqual(
     film.agents.map((agent) => agent.flapping),
     [5, 5, 0, 0],

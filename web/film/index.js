@@ -62,6 +62,7 @@ export class Index {
 
   /** @param {Uint8Array} piece */
   add(piece) {
+    const known = this.agents.length;
     for (const line of new TextDecoder().decode(piece).split("\n")) {
       if (line.startsWith("=")) {
         this.#texts.push(line.slice(1));
@@ -70,6 +71,7 @@ export class Index {
         this.#readers[what](...fields);
       }
     }
+    if (this.agents.length > known) this.agents.sort((a, b) => a.id - b.id);
   }
 
   /** @type {Record<string, (...fields: any[]) => unknown>} */

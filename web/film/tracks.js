@@ -73,24 +73,16 @@ class Channels {
   }
 
   /**
-   * The parts of a channel whose parts are names.
-   * @param {string} name
-   * @param {number} number
    * @param {number} tick
    * @returns {Record<string, Value>}
    */
-  record(name, number, tick) {
+  keys(tick) {
     const entries = [];
-    for (const [part, channel] of this.parts(name, number)) {
+    for (const [part, channel] of this.parts("key", 0)) {
       const value = channel.at(tick);
       if (value !== undefined) entries.push([this.index.name(part), value]);
     }
     return Object.fromEntries(entries);
-  }
-
-  /** @param {number} tick */
-  keys(tick) {
-    return this.record("key", 0, tick);
   }
 
   /**
@@ -170,7 +162,7 @@ export class AgentTrack extends Channels {
     return {
       act,
       status: this.status(act, tick) ?? "idle",
-      state: this.record("state", act.id + 1, tick),
+      state: this.get("state", act.id + 1, tick) ?? {},
       reasons: this.#reasons(act, tick),
       details: this.get("details", act.id + 1, tick) ?? null,
       children: children.map((child) => this.#view(child, tick, roots)),
@@ -215,7 +207,7 @@ export class AgentTrack extends Channels {
     /** @type {(tick: number) => any} */
     const read = {
       status: (/** @type {number} */ tick) => this.status(act, tick),
-      state: (/** @type {number} */ tick) => this.record("state", act.id + 1, tick),
+      state: (/** @type {number} */ tick) => this.get("state", act.id + 1, tick) ?? {},
       reasons: (/** @type {number} */ tick) => this.#reasons(act, tick),
       details: (/** @type {number} */ tick) => this.get("details", act.id + 1, tick) ?? null,
     }[what];

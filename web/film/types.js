@@ -142,7 +142,7 @@
  * @property {number} first
  * @property {number} last
  * @property {(tick: number) => number} time seconds of game time
- * @property {Agent[]} agents in the order in which they came
+ * @property {Agent[]} agents by id, which is the order in which they came
  * @property {(id: number) => Agent | undefined} agent
  * @property {Act[]} acts by id
  * @property {ScriptError[]} errors
