@@ -1,7 +1,7 @@
 #include "cli/films.h"
 
 #include "base/file.h"
-#include "cli/profiles.h"
+#include "cli/clock.h"
 #include "cli/recordings.h"
 #include "inspect/film.h"
 #include "inspect/profile_trace.h"

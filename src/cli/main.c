@@ -2,6 +2,7 @@
 #define _POSIX_C_SOURCE 200809L /* NOLINT: the name is POSIX's */
 
 #include "bind/bind.h"
+#include "cli/clock.h"
 #include "cli/compiled.h"
 #include "cli/decode.h"
 #include "cli/films.h"

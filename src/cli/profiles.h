@@ -6,7 +6,4 @@
 
 int open_profiles(lua_State *L);
 
-/* A profile_clock_fn. */
-uint64_t monotonic_clock(void *user);
-
 #endif

@@ -2,7 +2,7 @@
 
 #include "cli/spool.h"
 
-#include "cli/profiles.h"
+#include "cli/clock.h"
 
 #include <errno.h>
 #include <stdatomic.h>
