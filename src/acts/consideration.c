@@ -1,6 +1,7 @@
 /* consideration: an input and its curve, one factor of an option's score. */
 #include "acts/utility.h"
 
+#include "core/details.h"
 #include <math.h>
 
 typedef struct {
@@ -319,6 +320,19 @@ static bool consideration_keep(archive *a, frame *f, const node *n, unsigned lan
     return true;
 }
 
+/* The curve's results at even steps over the range. A script's curve cannot be asked. */
+static void consideration_describe(details *d, const node *n)
+{
+    enum { STEPS = 100 };
+    const consideration_def *def = n->def;
+    if (def->function)
+        return;
+    d->open(d, "curve", true);
+    for (int i = 0; i <= STEPS; i++)
+        detail_number(d, NULL, curve_result(&def->curve, def->low + def->curve.span * i / STEPS));
+    d->close(d, true);
+}
+
 static const act_param consideration_params[] = {
     ACT_PARAM(consideration_def, input, PARAM_FORMULA),
     ACT_PARAM(consideration_def, low, PARAM_NUMBER),
@@ -339,4 +353,5 @@ const act_kind consideration_kind = {"consideration",
                                      ACT_DEF(consideration_def, consideration_params),
                                      ACT_STATE(consideration_state, consideration_fields),
                                      .prepare = consideration_prepare,
-                                     .keep = consideration_keep};
+                                     .keep = consideration_keep,
+                                     .describe = consideration_describe};

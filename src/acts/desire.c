@@ -2,6 +2,7 @@
 #include "acts/desires.h"
 
 #include "base/hash.h"
+#include "core/details.h"
 
 #include <math.h>
 
@@ -179,6 +180,12 @@ void desire_explain_wish(explainer *x, frame *f, const node *n, unsigned lane)
     }
 }
 
+static void desire_report(details *d, frame *f, const node *n, unsigned lane)
+{
+    detail_flag(d, "wanted", act_flags(f, n)[DESIRE_WANTED] & lane_bit(lane));
+    detail_flag(d, "aside", act_flags(f, n)[DESIRE_ASIDE] & lane_bit(lane));
+}
+
 static const act_param desire_params[] = {
     ACT_PARAM(desire_def, when, PARAM_FORMULA),
     ACT_PARAM(desire_def, go_on, PARAM_FORMULA),
@@ -198,4 +205,5 @@ const act_kind desire_kind = {"desire",
                               ACT_DEF(desire_def, desire_params),
                               ACT_STATE(desire_state, desire_fields),
                               .tick = holder_tick,
-                              .prepare = desire_prepare};
+                              .prepare = desire_prepare,
+                              .report = desire_report};

@@ -47,5 +47,6 @@ bool htn_unpack(memory *mem, const symbol *packed, htn_plan *plan);
 uint32_t htn_first_step(const htn_def *def, const symbol *plan);
 
 void htn_explain(explainer *x, frame *f, const node *n, unsigned lane);
+void htn_report(details *d, frame *f, const node *n, unsigned lane);
 
 #endif

@@ -1,5 +1,6 @@
 /* What an HTN act says: its decomposition, and the methods that were refused. */
 #include "acts/htn.h"
+#include "core/details.h"
 
 /* How many tasks, and how many steps, one answer goes into. */
 enum { TOLD_LIMIT = 24 };
@@ -172,4 +173,28 @@ void htn_explain(explainer *x, frame *f, const node *n, unsigned lane)
             text_format(out, ": the search was cut short after %d tries", (int)def->tries);
         explain_blocked(&t, root);
     }
+}
+
+/* The decomposition from its top. `act` and `method` are positions among children, and `current` is
+ * one among the tasks. */
+void htn_report(details *d, frame *f, const node *n, unsigned lane)
+{
+    const htn_state *state = act_state(f, n, lane);
+    htn_plan plan = {0};
+    if (!(act_running(f, n) & lane_bit(lane)) || !state->plan)
+        return;
+    d->cut |= !htn_unpack(f->world->mem, state->plan, &plan);
+    detail_number(d, "current", htn_first_step(n->def, state->plan));
+    d->open(d, "tasks", true);
+    for (uint32_t i = 0; i < plan.count; i++) {
+        const htn_entry *each = &plan.items[i];
+        d->open(d, NULL, false);
+        detail_number(d, "act", each->task);
+        detail_number(d, "depth", each->depth);
+        if (n->children[each->task].kind == &compound_kind && each->method != HTN_UNDECIDED)
+            detail_number(d, "method", each->method);
+        d->close(d, false);
+    }
+    d->close(d, true);
+    array_free(f->world->mem, &plan);
 }

@@ -6,6 +6,7 @@
  * not see through is never judged. */
 #include "acts/acts.h"
 #include "acts/qtable.h"
+#include "core/details.h"
 
 typedef struct {
     qtable *table;
@@ -206,6 +207,22 @@ static void learner_explain(explainer *x, frame *f, const node *n, unsigned lane
     }
 }
 
+static void learner_report(details *d, frame *f, const node *n, unsigned lane)
+{
+    const qtable *table = ((const learner_def *)n->def)->table;
+    const learner_state *state = act_state(f, n, lane);
+    if (!(act_running(f, n) & lane_bit(lane)) || !state->state || !table->shared)
+        return;
+    detail_text(d, "state", state->state->bytes);
+    detail_number(d, "choice", state->choice);
+    detail_flag(d, "explored", state->explored);
+    detail_flag(d, "frozen", table->frozen);
+    d->open(d, "values", true);
+    for (uint32_t i = 0; i < table->choices.count; i++)
+        detail_number(d, NULL, qtable_value(table, state->state, i));
+    d->close(d, true);
+}
+
 static const act_param learner_params[] = {
     ACT_PARAM(learner_def, table, PARAM_QTABLE),
     ACT_PARAM(learner_def, reward, PARAM_FORMULA),
@@ -229,7 +246,8 @@ const act_kind learner_kind = {"learner",
                                .batches = learner_batches,
                                .hash = learner_hash,
                                .keep = learner_keep,
-                               .explain = learner_explain};
+                               .explain = learner_explain,
+                               .report = learner_report};
 
 const act_kind choice_kind = {"choice", ACT_PART, .tick = holder_tick};
 

@@ -2,6 +2,7 @@
 #include "acts/machine.h"
 
 #include "core/blackboard.h"
+#include "core/details.h"
 #include "core/drift.h"
 
 /* ---- States ---- */
@@ -47,6 +48,11 @@ static void state_explain(explainer *x, frame *f, const node *n, unsigned lane)
         explain_act(x, f, act, lane);
 }
 
+static void state_report(details *d, frame *f, const node *n, unsigned lane)
+{
+    detail_flag(d, "left", act_flags(f, n)[STATE_LEFT] & lane_bit(lane));
+}
+
 static const act_param state_params[] = {
     ACT_PARAM(state_def, keys, PARAM_KEYS),       ACT_PARAM(state_def, enter, PARAM_CONSTANT),
     ACT_PARAM(state_def, update, PARAM_CONSTANT), ACT_PARAM(state_def, exit, PARAM_CONSTANT),
@@ -59,7 +65,8 @@ const act_kind state_kind = {"state",
                              .tick = state_tick,
                              .prepare = state_prepare,
                              .stop = state_stop,
-                             .explain = state_explain};
+                             .explain = state_explain,
+                             .report = state_report};
 
 /* ---- Entering ---- */
 

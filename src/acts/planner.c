@@ -421,4 +421,5 @@ const act_kind planner_kind = {"planner",
                                .prepare = planner_prepare,
                                .stop = planner_stop,
                                .keep = planner_keep,
-                               .explain = planner_explain};
+                               .explain = planner_explain,
+                               .report = planner_report};

@@ -188,5 +188,6 @@ bool goal_keep(archive *a, frame *f, const node *n, unsigned lane);
 /* ---- planner_why.c ---- */
 
 void planner_explain(explainer *x, frame *f, const node *n, unsigned lane);
+void planner_report(details *d, frame *f, const node *n, unsigned lane);
 
 #endif

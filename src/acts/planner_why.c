@@ -1,5 +1,6 @@
-/* What a planner says to why(). */
+/* What a planner says to why(), and to an inspector. */
 #include "acts/planner.h"
+#include "core/details.h"
 
 /* "the plan for kill costs 4: [load (cost 1)], shoot (cost 3)"; brackets mark the current step. */
 static void say_plan(const planner *p, const node *goal, text *out)
@@ -79,4 +80,32 @@ void planner_explain(explainer *x, frame *f, const node *n, unsigned lane)
     for (const node *each = p.def->operators; each < p.def->facts; each++)
         if (act_running(f, each) & lane_bit(lane))
             explain_act(x, f, each, lane);
+}
+
+/* `goal` and each step's `act` are positions among its children; `current` is one among the steps.
+ */
+void planner_report(details *d, frame *f, const node *n, unsigned lane)
+{
+    planner p = planner_at(f, n, lane);
+    if (!(act_running(f, n) & lane_bit(lane)) || !p.state->plan)
+        return;
+    packed steps = packed_symbol(p.state->plan);
+    uint32_t done = 0;
+    plan_step step;
+    unpack_word(&steps);
+    detail_number(d, "goal", (double)p.state->goal - 1);
+    d->open(d, "steps", true);
+    while (step_read(&p.def->known, &steps, &step)) {
+        done += steps.at <= planner_rest(&p).at;
+        d->open(d, NULL, false);
+        step_say(&d->words, &p.def->known, &step);
+        detail_words(d, "text");
+        detail_number(d, "cost", step.cost);
+        detail_number(d, "act", (double)(&p.def->operators[step.action] - n->children));
+        d->close(d, false);
+    }
+    d->close(d, true);
+    detail_number(d, "current", done);
+    detail_flag(d, "stale", p.state->phase == PLAN_STALE);
+    detail_flag(d, "settling", p.state->phase == PLAN_SETTLING);
 }

@@ -2,6 +2,7 @@
 #include "acts/machine.h"
 #include "base/hash.h"
 #include "core/blackboard.h"
+#include "core/details.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -372,6 +373,11 @@ void transitions_explain(explainer *x, frame *f, const node *machine, unsigned l
             explain_transition(x, f, machine, all->ranked[i], lane);
 }
 
+static void transition_report(details *d, frame *f, const node *n, unsigned lane)
+{
+    detail_flag(d, "taken", act_flags(f, n)[TRANSITION_TAKEN] & lane_bit(lane));
+}
+
 static const act_param transition_params[] = {
     ACT_PARAM(transition_def, to, PARAM_NUMBER),
     ACT_PARAM(transition_def, when, PARAM_FORMULA),
@@ -392,6 +398,9 @@ static const state_field transition_fields[] = {
     LASTING_FIELD(transition_state, drawn_at, FIELD_TIME),
 };
 
-const act_kind transition_kind = {
-    "transition", ACT_PART, ACT_DEF(transition_def, transition_params),
-    ACT_STATE(transition_state, transition_fields), .prepare = transition_prepare};
+const act_kind transition_kind = {"transition",
+                                  ACT_PART,
+                                  ACT_DEF(transition_def, transition_params),
+                                  ACT_STATE(transition_state, transition_fields),
+                                  .prepare = transition_prepare,
+                                  .report = transition_report};

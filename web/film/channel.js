@@ -159,7 +159,7 @@ class Cursor {
  */
 function countUpTo(ticks, tick) {
   let low = 0;
-  for (let high = ticks.length; low < high; ) {
+  for (let high = ticks.length; low < high;) {
     const middle = (low + high) >> 1;
     if (ticks[middle] <= tick) low = middle + 1;
     else high = middle;

@@ -37,7 +37,7 @@ class Channels {
 
   /** @param {Uint8Array} piece */
   add(piece) {
-    for (const from = new Reader(piece); from.at < piece.length; ) {
+    for (const from = new Reader(piece); from.at < piece.length;) {
       const numbers = obtain(this.#channels, this.index.name(from.varint()), () => new Map());
       const parts = obtain(numbers, from.varint(), () => new Map());
       const channel = obtain(parts, from.varint(), () => new Channel(this.index.shape));
@@ -134,7 +134,9 @@ export class AgentTrack extends Channels {
   status(act, tick) {
     const root = this.index.rootOf(act);
     const place = act.id - root.id;
-    const digits = this.get("status", root.id + 1, tick)?.[Math.floor(place / STATUSES_IN_A_NUMBER)];
+    const digits = this.get("status", root.id + 1, tick)?.[
+      Math.floor(place / STATUSES_IN_A_NUMBER)
+    ];
     return STATUSES[Math.floor(digits / 8 ** (place % STATUSES_IN_A_NUMBER)) % 8];
   }
 
@@ -146,7 +148,7 @@ export class AgentTrack extends Channels {
   #reasons(act, tick) {
     const parts = this.parts("reason", act.id + 1);
     const found = [];
-    for (let reason; (reason = parts.get(found.length)?.at(tick)); ) found.push(reason);
+    for (let reason; (reason = parts.get(found.length)?.at(tick));) found.push(reason);
     return found;
   }
 

@@ -1,0 +1,131 @@
+// An act's parameters, state and reasons, in the words of the script.
+
+import { h } from "../../app/dom.js";
+import { formatNumber, formatValue } from "../../app/format.js";
+import { state } from "../../app/state.js";
+
+/** @import { Act, ActView, Reason } from "../../film/types.js" */
+
+/** @type {Record<string, string[]>} Positions and codes, which mean nothing to the script's author. */
+const INNER_PARAMETERS = {
+  candidates: ["source"],
+  consideration: ["shape", "a", "b", "points", "low", "high"],
+  fact: ["is_key"],
+  host: ["act"],
+  htn: ["root"],
+  leg: ["move"],
+  machine: ["initial"],
+  measure: ["rule"],
+  method: ["subtasks"],
+  need: ["job"],
+  option: ["compensate"],
+  recall: ["pick"],
+  transition: ["to"],
+  worker: ["choosy", "personal"],
+};
+
+const INNER_STATE = /** @type {Record<string, string[]>} */ ({
+  coroutine: ["waiting"],
+  desire: ["fingerprint", "steady_until"],
+  goal: ["tests", "refusal", "print", "refused_print"],
+  htn: ["plan", "result"],
+  planner:
+    "plan question goal asking at phase checked began asked scene setbacks seen domain".split(" "),
+  worker: ["enrolled", "kind"],
+});
+
+/** Parameters that are clear without their names. */
+const BARE = ["condition", "assignments", "input", "when"];
+
+/** By the sets of endings of src/acts/machine.h. */
+const ENDINGS = ["", "success", "failure", "either way"];
+
+/** @param {Act} act @returns {Record<string, any>} */
+export function parametersOf(act) {
+  return act.details?.parameters ?? {};
+}
+
+/** @param {string} name @param {any} value @returns {string} */
+function parameterText(name, value) {
+  if (name === "done" || name === "final") return `${name} ${ENDINGS[value]}`;
+  if (value === true) return name;
+  if (name === "seconds") return `${formatNumber(value)} s`;
+  const text = typeof value === "string" ? value : [value].flat().map(formatValue).join(", ");
+  return BARE.includes(name) ? text : `${name} ${text}`;
+}
+
+/** One phrase for each parameter that was given. @param {Act} act */
+export function parameterPhrases(act) {
+  return Object.entries(parametersOf(act))
+    .filter(([name, value]) => !INNER_PARAMETERS[act.kind]?.includes(name) && value !== Infinity)
+    .map(([name, value]) => parameterText(name, value));
+}
+
+/** The child that a parameter gives by position; a zero is left out of a film. @param {Act | null} owner @param {number | undefined} position */
+export function childAt(owner, position) {
+  return owner?.children[position ?? 0];
+}
+
+/** @param {Act} transition */
+export function targetOf(transition) {
+  const machine =
+    transition.parent?.kind === "state" ? transition.parent.parent : transition.parent;
+  return childAt(machine, parametersOf(transition).to);
+}
+
+/** What to call an act among its siblings. @param {Act} act */
+export function titleOf(act) {
+  if (act.kind === "transition") return `→ ${targetOf(act)?.label}`;
+  if (act.kind === "need") return `need ${childAt(act.parent, parametersOf(act).job)?.label}`;
+  return act.label;
+}
+
+/** The seconds until the nearest moment that an act waits for, if there is one. @param {ActView} view */
+export function timeLeft(view) {
+  if (view.status === "suspended") return undefined;
+  const now = state.film.time(state.tick);
+  /** @type {string[]} */
+  const names = view.act.details?.times ?? [];
+  const left = names.map((name) => Number(view.state[name]) - now).filter((s) => s > 1e-6);
+  return Number.isFinite(Math.min(...left)) ? Math.min(...left) : undefined;
+}
+
+/** @param {ActView} view */
+export function statePhrases(view) {
+  return Object.entries(view.state)
+    .filter(([name]) => !INNER_STATE[view.act.kind]?.includes(name))
+    .map(([name, value]) => `${name} = ${formatValue(value)}`);
+}
+
+/** The agent's and the world's keys that an act's parameters name, as they are at the tick. @param {Act} act */
+export function keyPhrases(act) {
+  const [own, shared] = [state.track?.keys(state.tick) ?? {}, state.film.world.keys(state.tick)];
+  const texts = Object.values(parametersOf(act)).filter((value) => typeof value === "string");
+  const names = new Set(texts.join(" ").match(/(?<![\w.])(world\.)?[A-Za-z_]\w*/g));
+  return [...names].flatMap((name) => {
+    const [keys, key] = name.startsWith("world.") ? [shared, name.slice(6)] : [own, name];
+    return Object.hasOwn(keys, key) ? `${name} = ${formatValue(keys[key])}` : [];
+  });
+}
+
+/** @param {Reason} reason */
+export function reasonLine({ text, result }) {
+  const tone = result === undefined ? "" : result ? ".success" : ".failure";
+  return h(`div.act-reason${tone}`, null, text);
+}
+
+/** @param {ActView} view */
+export function statusBadge({ status }) {
+  return status !== "idle" && h(`span.badge.${status}`, null, status);
+}
+
+/** A bar that is filled to a share, with a mark at another. @param {number} share @param {number} [mark] */
+export function meter(share, mark) {
+  const percent = (/** @type {number} */ part) => `${Math.max(0, Math.min(part || 0, 1)) * 100}%`;
+  return h(
+    "span.act-meter",
+    { "aria-hidden": true },
+    h("i", { style: { width: percent(share) } }),
+    mark !== undefined && h("b", { style: { left: percent(mark) } }),
+  );
+}
