@@ -101,7 +101,7 @@ function layerMenu() {
   );
   const everyone = checkbox(
     "For every agent",
-    "not only the chosen one",
+    undefined,
     settings.everyone,
     (on) => (settings.everyone = on),
   );

@@ -1,7 +1,7 @@
 // The jobs at a tick, with how each stands in words, and the choice that the map and the board share.
 
 import { agentName, formatNumber } from "../../app/format.js";
-import { state, touch } from "../../app/state.js";
+import { state, subscribe, touch } from "../../app/state.js";
 
 /** @import { Holdup, Job } from "./channels.js" */
 /** @import { Film, Vec } from "../../film/types.js" */
@@ -41,21 +41,24 @@ function troubleOf(job, holdup) {
 
 /** @param {"job" | "dropped"} channel @param {number} tick @returns {Posting[]} */
 function read(channel, tick) {
-  const holdups = state.film.world.all("holdup", tick);
-  return [...state.film.world.all(channel, tick)].map(([id, job]) => {
-    const holdup = holdups.get(id);
+  const { world } = state.film;
+  return [...world.all(channel, tick)].map(([id, job]) => {
+    const holdup = world.get("holdup", id, tick);
     return { id, job, holdup, trouble: troubleOf(job, holdup) };
   });
 }
 
-/** @type {{film?: Film, last?: number, tick?: number, all: Posting[]}} */
-let cached = { all: [] };
+/** @type {{tick: number, all: Posting[]} | undefined} */
+let cached;
+
+// This comes before the panels' updates. A live film may take one tick twice.
+subscribe((_, changed) => changed.has("film") && (cached = undefined));
 
 /** Those on the boards, and those that were given up or cancelled for a reason. */
 export function postings() {
-  const { film, tick } = state;
-  if (cached.film !== film || cached.tick !== tick || cached.last !== film.last)
-    cached = { film, tick, last: film.last, all: [...read("job", tick), ...read("dropped", tick)] };
+  const { tick } = state;
+  if (cached?.tick !== tick)
+    cached = { tick, all: [...read("job", tick), ...read("dropped", tick)] };
   return cached.all;
 }
 
@@ -98,6 +101,6 @@ export function whyWaiting({ job, holdup }) {
 
 /** The variable of its colour, which is also a badge's class. @param {Posting} posting */
 export function toneOf({ id, job, trouble }) {
-  if (trouble) return state.film.live || neverDone(id) ? "error" : "failure";
+  if (trouble) return neverDone(id) ? "error" : "failure";
   return job.state === "running" ? "running" : "cancelled";
 }

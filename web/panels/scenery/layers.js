@@ -35,13 +35,17 @@ export const FEW_AGENTS = 12;
 /** The vec keys of a body, which are no places or are drawn already. */
 const BODY_KEYS = ["pos", "facing", "desired_velocity"];
 
-/** In the order in which they come in the film. @type {string[]} */
+/** The commonest first, so that those get the plainest colours. @type {string[]} */
 let brains = [];
 
 /** Its variable. @param {string} brain */
 export function brainColour(brain) {
   if (!brains.includes(brain)) {
-    const all = state.film.agents.flatMap((agent) => agent.brains.map(({ value }) => value ?? ""));
+    /** @type {Map<string, number>} */
+    const sizes = new Map();
+    for (const each of state.film.agents)
+      sizes.set(each.brain, (sizes.get(each.brain) ?? 0) + +each.thinks);
+    const all = [...sizes].sort((a, b) => b[1] - a[1]).map(([name]) => name);
     brains = [...new Set([...brains, ...all, brain])];
   }
   return series(brains.indexOf(brain));

@@ -39,7 +39,7 @@ let planeChosen = false;
 
 function sampleHaunts() {
   const { first, last, world } = state.film;
-  if (last <= sampledTo) return;
+  if (last === sampledTo) return;
   const samples = sampledTo < 0 ? TICKS_SAMPLED : 1;
   for (let i = 1; i <= samples; i++)
     for (const place of world
