@@ -128,7 +128,10 @@ test("the map may be a graph, then voxels seen from the top, and then none", asy
       box:fill(vec(), vec(5, 4, 0), "solid", 7)
       box:set(vec(2, 3, 1), "water")`,
     map: "graph",
-    setup: `world:spawn(walker("post", wits.wait(9)), { pos = vec(0, 0, 1) })`,
+    setup: `world:spawn(walker("post", wits.wait(9), {
+        senses = { eyes = wits.sight { range = math.huge, cone = 10 } },
+        heat_maps = { calm = wits.heat_map { cell = 1, half_life = math.huge } },
+      }), { pos = vec(0, 0, 1) }):add_heat("calm", vec(-2, 2), -3)`,
     step: `if play.ticks == 5 then world:set_map(box) elseif play.ticks == 10 then world:set_map(nil) end`,
   });
   await withPage(address, async (page) => {
@@ -140,7 +143,8 @@ test("the map may be a graph, then voxels seen from the top, and then none", asy
     assert.deepEqual(await hover(page, 3, 3), ["(3, 3) solid, material 7"]);
     await go(page, { tick: 15 });
     assert.equal((await hover(page, 0, 0, 1))[0], "post 1: wait");
-    assert.equal(await page.locator(".map-legend").textContent(), "post");
+    assert.equal((await hover(page, -2, 2))[0], "calm -3");
+    assert.equal(await page.locator(".map-legend").textContent(), "postcalm up to 3");
   });
 });
 
@@ -161,16 +165,21 @@ test("the board says why each job waits, and lists reservations", async () => {
         return wits.job(more)
       end
       local dig, lift = kind("dig", {}), kind("lift", { can = "pos.x > 3" })
+      local peek, balk = kind("peek", { within = 0.5 }), kind("balk", { can = function() end })
       local sing, trip = kind("sing", {}), kind("trip", { run = wits.guard("pos.x > 3", wits.wait(1)), retry = { limit = 1 } })`,
     map: `wits.grid { "....#." }`,
-    setup: `world:spawn(walker("dwarf", wits.worker { jobs = { dig, lift, trip } }))
+    setup: `world:spawn(walker("dwarf", wits.worker { jobs = { dig, lift, trip, peek, balk } }))
       local board, near = world:board(), { at = vec(1, 0) }
       local first = board:post(dig, near, { priority = "high" })
       board:post(dig, near, { after = { first } })
       board:post(lift, near)
       board:post(sing, near)
       board:post(dig, { at = vec(5, 0) }, { priority = "urgent" })
-      board:post(trip, near, { priority = "urgent" })`,
+      board:post(trip, near, { priority = "urgent" })
+      board:post(peek, near)
+      board:post(balk, near, { priority = "urgent" })
+      board:post(dig, near, { crew = 2 })
+      board:post(dig, near, { priority = "low" })`,
   });
   const check = async (page) => {
     await go(page, { tick: 8, panel: "jobs" });
@@ -182,14 +191,18 @@ test("the board says why each job waits, and lists reservations", async () => {
         ["sing #4", "nobody does this kind"],
         ["dig #5", "unreachable"],
         ["trip #6", "given up"],
+        ["peek #7", "nobody is near"],
+        ["balk #8", "refused"],
+        ["dig #9", "too few for its crew"],
         ["dig #1", "running"],
         ["dig #2", "blocked"],
+        ["dig #10", "queued"],
       ],
     );
     assert.match(listed[0][6], /dwarf 1 cannot: pos.* > 3 is false/);
     assert.match(listed[3][6], /it failed 1 time/);
-    assert.deepEqual(listed[4], ["dig #1", "at = (1, 0)", "high", "running", "dwarf 1", "", ""]);
-    assert.equal(listed[5][6], "waits for dig #1");
+    assert.deepEqual(listed[7], ["dig #1", "at = (1, 0)", "high", "running", "dwarf 1", "", ""]);
+    assert.equal(listed[8][6], "waits for dig #1");
 
     await page.mouse.click(...(await onPage(page, [5, 0, 0])));
     await settle(page);
@@ -206,7 +219,7 @@ test("the board says why each job waits, and lists reservations", async () => {
     await go(page, { panel: "reservations" });
     assert.deepEqual(await rows(page, "reservations"), [["(1, 0)", "1", "dwarf 1", "held"]]);
   };
-  await withPage(address, check, { height: 1000 });
+  await withPage(address, check, { height: 1300 });
 });
 
 test("a job planted deep in the colony's rock comes first, and leads to its place", async () => {

@@ -153,6 +153,8 @@ function showLegend({ figures, heat }) {
     const most = heat.most ? `up to ${formatNumber(+heat.most.toPrecision(2))}` : "is cold";
     entries.push(["swatch", "var(--map-hot)", `${heat.name} ${most}`]);
   }
+  if (uses().oneAgent)
+    entries.push(["note", "none", "In a crowd, only the chosen agent is drawn."]);
   if (legend.dataset.shows === entries.join()) return;
   legend.dataset.shows = entries.join();
   const items = entries.map(([kind, background, words]) =>

@@ -36,6 +36,8 @@ export const settings = {
 let haunts = [];
 let sampledTo = -1;
 let planeChosen = false;
+/** An agent has been chosen, and has had no place yet to turn to. */
+let seeking = false;
 
 function sampleHaunts() {
   const { first, last, world } = state.film;
@@ -93,8 +95,9 @@ export function advance(newAgent) {
     settings.framing = "auto";
   }
   const here = placeOf(state.agent?.id);
-  if (newAgent) settings.sliceFollows = true;
-  if (newAgent && here && settings.framing === "free") turnTo(here);
+  if (newAgent) settings.sliceFollows = seeking = true;
+  if (seeking && here && settings.framing === "free") turnTo(here);
+  seeking &&= !here;
   if (shared.show) {
     Object.assign(settings, { follow: false, sliceFollows: false });
     turnTo(shared.show);
