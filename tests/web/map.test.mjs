@@ -48,8 +48,7 @@ function pixel(page, point) {
   }, point);
 }
 
-const chosen = (page) =>
-  page.evaluate(async () => (await import("wits:/app/state.js")).state.agent.id);
+const chosen = (page, id) => page.waitForURL(new RegExp(`agent=${id}\\b`));
 
 const rows = (page, panel) =>
   page
@@ -101,11 +100,9 @@ test("a grid shows its edits, agents, goals, cones, memories and heat at any tic
       assert.equal(await pixel(page, lit), "#1d2128");
 
       await page.mouse.click(...(await onPage(page, [5, 2, 0])));
-      await settle(page);
-      assert.equal(await chosen(page), 2);
+      await chosen(page, 2);
       await page.keyboard.press("ArrowDown");
-      await settle(page);
-      assert.equal(await chosen(page), 1);
+      await chosen(page, 1);
 
       const fitted = await onPage(page, [1, 1, 0]);
       await page.keyboard.press("f");
@@ -196,13 +193,14 @@ test("the board says why each job waits, and lists reservations", async () => {
         ["dig #9", "too few for its crew"],
         ["dig #1", "running"],
         ["dig #2", "blocked"],
-        ["dig #10", "queued"],
+        ["dig #10", "waiting"],
       ],
     );
     assert.match(listed[0][6], /dwarf 1 cannot: pos.* > 3 is false/);
     assert.match(listed[3][6], /it failed 1 time/);
     assert.deepEqual(listed[7], ["dig #1", "at = (1, 0)", "high", "running", "dwarf 1", "", ""]);
     assert.equal(listed[8][6], "waits for dig #1");
+    assert.equal(listed[9][6], "those who can do it are busy");
 
     await page.mouse.click(...(await onPage(page, [5, 0, 0])));
     await settle(page);
