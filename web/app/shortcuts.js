@@ -25,6 +25,7 @@ function dispatch(event) {
   if (event.defaultPrevented || event.ctrlKey || event.metaKey || event.altKey) return;
   if (target.closest("dialog, select, textarea, input:not([type=checkbox])")) return;
   if (event.key === " " && target.closest("button, input, summary")) return;
+  if (event.key === "Escape" && document.querySelector(":popover-open")) return;
   const shifted = event.shiftKey && event.key.length > 1;
   const name = event.key === " " ? "Space" : `${shifted ? "Shift+" : ""}${event.key}`;
   const run = shortcuts.find(({ keys }) => keys[name])?.keys[name];

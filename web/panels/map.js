@@ -6,11 +6,12 @@ import { formatNumber, formatValue, plural } from "../app/format.js";
 import { showPanel } from "../app/panes.js";
 import { shortcut } from "../app/shortcuts.js";
 import { chooseAgent, state, touch } from "../app/state.js";
+import { seriesOf } from "../app/theme.js";
 import { chooseJob, neverDone, postings, shared } from "./scenery/board.js";
 import { PLANES } from "./scenery/camera.js";
 import { uses } from "./scenery/channels.js";
 import { swatches } from "./scenery/ground.js";
-import { brainColour, FEW_AGENTS, heatAt, LAYERS } from "./scenery/layers.js";
+import { FEW_AGENTS, heatAt, LAYERS } from "./scenery/layers.js";
 import { advance, camera, heatMaps, land, paint, setSlice, settings } from "./scenery/viewer.js";
 
 /** @import { Vec } from "../film/types.js" */
@@ -146,7 +147,7 @@ function showLegend({ figures, heat }) {
   const brains = [...new Set(figures.map(({ brain }) => brain))].sort().slice(0, MOST_IN_LEGEND);
   const looks = [...swatches].sort(([a], [b]) => a - b).slice(0, MOST_IN_LEGEND);
   const entries = [
-    ...brains.map((brain) => ["dot", `var(--${brainColour(brain)})`, brain]),
+    ...brains.map((brain) => ["dot", `var(--${seriesOf(brain)})`, brain]),
     ...looks.map(([look, hex]) => ["swatch", hex, land.describe(look)]),
   ];
   if (heat) {

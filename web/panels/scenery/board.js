@@ -89,7 +89,7 @@ export function whyWaiting({ job, holdup }) {
   if (job.state === "queued") return `in the queue of ${job.workers.map(agentName).join(", ")}`;
   if (job.until !== undefined) {
     const left = formatNumber(+Math.max(job.until - state.film.time(state.tick), 0).toFixed(1));
-    return `${job.failures[0]?.why ?? "it failed"}; tried again in ${left} s`;
+    return `${job.failures[0]?.why ?? "it failed"}; next try in ${left} s`;
   }
   if (job.state === "running") return "";
   if (!holdup) return "about to be offered";

@@ -2,7 +2,7 @@
 
 import { agentName, formatNumber } from "../../app/format.js";
 import { state } from "../../app/state.js";
-import { colour, series } from "../../app/theme.js";
+import { colour, seriesOf } from "../../app/theme.js";
 import { jobName, postings, shared, toneOf, whyWaiting } from "./board.js";
 import { now, placeOf, placeOfValue, point, UNIT } from "./channels.js";
 
@@ -35,28 +35,12 @@ export const FEW_AGENTS = 12;
 /** The vec keys of a body, which are no places or are drawn already. */
 const BODY_KEYS = ["pos", "facing", "desired_velocity"];
 
-/** The commonest first, so that those get the plainest colours. @type {string[]} */
-let brains = [];
-
-/** Its variable. @param {string} brain */
-export function brainColour(brain) {
-  if (!brains.includes(brain)) {
-    /** @type {Map<string, number>} */
-    const sizes = new Map();
-    for (const each of state.film.agents)
-      sizes.set(each.brain, (sizes.get(each.brain) ?? 0) + +each.thinks);
-    const all = [...sizes].sort((a, b) => b[1] - a[1]).map(([name]) => name);
-    brains = [...new Set([...brains, ...all, brain])];
-  }
-  return series(brains.indexOf(brain));
-}
-
 /** @param {number} id */
 const isChosen = (id) => id === state.agent?.id;
 
 /** @param {Scene} scene @param {Figure} figure @param {number} strength for the chosen agent */
 function inkOf({ pen }, figure, strength) {
-  pen.strokeStyle = pen.fillStyle = colour(brainColour(figure.brain));
+  pen.strokeStyle = pen.fillStyle = colour(seriesOf(figure.brain));
   pen.globalAlpha = figure.presence * strength * (isChosen(figure.id) ? 1 : 0.5);
   pen.lineWidth = 1;
 }
@@ -318,7 +302,7 @@ function drawAgents({ pen, camera, figures, marks }) {
   pen.lineWidth = 1.5;
   for (const { id, x, y, presence, brain, thinks } of figures) {
     pen.globalAlpha = presence;
-    pen.fillStyle = colour(brainColour(brain));
+    pen.fillStyle = colour(seriesOf(brain));
     pen.strokeStyle = colour("surface");
     if (thinks && !plain) {
       const heading = headingOf(camera, id);
