@@ -225,10 +225,9 @@ ptrdiff_t live_read(live *l, live_cursor *at, char *into, size_t most)
     return (ptrdiff_t)size;
 }
 
-/* While the game is paused, a host may still write keys or reload. */
 void live_tell(live *l, bool ended)
 {
-    catch_up(l, true);
+    catch_up(l, false);
     if (!l->viewers && l->attention)
         l->attention--;
     l->ended |= ended;

@@ -252,11 +252,8 @@ START_TEST(a_viewer_goes_on_where_it_was_unless_time_has_gone_back)
     join(&g, &second, "film=1&offset=5");
     ASSERT_HAS(second.bytes, "Wits-Film: 2\r\n");
     play(&g, 2);
-    wits_inspector_close(g.inspector);
-    g.inspector = NULL;
-    await(&g, &second, "{\"tick\":2,\"paused\":false,\"ended\":true");
-    close(second.socket);
-    close_game(&g);
+    end_game(&g, &second);
+    ASSERT_HAS(second.bytes, "{\"tick\":2,\"paused\":false,\"ended\":true");
 }
 END_TEST
 
@@ -282,12 +279,8 @@ static size_t bytes_streamed(int agents)
     order(&g, "watch?agent=7");
     join(&g, &stream, "");
     play(&g, 20);
-    wits_inspector_close(g.inspector);
-    g.inspector = NULL;
-    await(&g, &stream, NULL);
+    end_game(&g, &stream);
     ASSERT_HAS(stream.bytes, "\"watched\":7");
-    close(stream.socket);
-    close_game(&g);
     return stream.total;
 }
 
@@ -315,6 +308,46 @@ START_TEST(a_crowd_is_searched_and_paged_by_the_server)
     ASSERT_HAS(r.bytes, "[{\"id\":2999,\"name\":null,\"brain\":\"sentry\"}],\"total\":19}");
     ask(&g, &r, "GET", "agents?count=10000");
     ASSERT_HAS(r.bytes, "{\"id\":200,\"name\":null,\"brain\":\"sentry\"}],\"total\":10000}");
+    close_game(&g);
+}
+END_TEST
+
+/* The host has a file of 50,000 bytes, and a script is loaded under its name. */
+static size_t bytes_with_script_named(const char *name)
+{
+    static char contents[50001];
+    memset(contents, '-', sizeof contents - 1);
+    game g = {{.files = (const char *const[]){name, contents, NULL}}};
+    reply stream;
+    g.world = open_world(&g.host, NULL);
+    ASSERT_OK(g.world, wits_load_string(g.world, name, sentry));
+    spawn(g.world, "sentry");
+    start_inspector(&g);
+    join(&g, &stream, "");
+    end_game(&g, &stream);
+    return stream.total;
+}
+
+START_TEST(it_shows_no_file_but_a_script)
+{
+    ck_assert_uint_gt(bytes_with_script_named("sentry.LUA"), 50000);
+    ck_assert_uint_lt(bytes_with_script_named("passwords.txt"), 50000);
+}
+END_TEST
+
+START_TEST(a_profile_is_taken_on_request)
+{
+    game g = {0};
+    reply r;
+    open_game(&g, sentry, "sentry", 1);
+    order(&g, "profile");
+    play(&g, 3);
+    ask(&g, &r, "GET", "trace");
+    ASSERT_HAS(r.bytes, "\"traceEvents\"");
+    ASSERT_HAS(r.bytes, "\"rest\"");
+    order(&g, "unprofile");
+    ask(&g, &r, "GET", "trace");
+    ASSERT_HAS(r.bytes, "\r\n\r\nnull");
     close_game(&g);
 }
 END_TEST
@@ -442,5 +475,5 @@ SUITE("serve", without_an_inspector_the_game_always_ticks,
       a_viewer_goes_on_where_it_was_unless_time_has_gone_back,
       a_world_that_is_destroyed_first_has_ended, only_the_watched_agent_of_ten_thousand_is_streamed,
       a_crowd_is_searched_and_paged_by_the_server,
-      a_viewer_that_stops_reading_costs_no_tick_and_bounded_memory,
-      watching_leaves_the_hash_as_it_was, any_allocation_may_fail)
+      a_viewer_that_stops_reading_costs_no_tick_and_bounded_memory, it_shows_no_file_but_a_script,
+      a_profile_is_taken_on_request, watching_leaves_the_hash_as_it_was, any_allocation_may_fail)

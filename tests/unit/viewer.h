@@ -151,6 +151,15 @@ static inline void join(game *g, reply *r, const char *query)
     await(g, r, "\r\n\r\n");
 }
 
+/* Closes the game, and reads the stream to its end. */
+static inline void end_game(game *g, reply *stream)
+{
+    close_game(g);
+    g->inspector = NULL;
+    await(g, stream, NULL);
+    close(stream->socket);
+}
+
 /* A host's loop. Returns how many ticks there were. */
 static inline int play(game *g, int frames)
 {

@@ -104,7 +104,7 @@ test("steps, breaks, scrubs back and ends, with the hash of a run that nobody wa
 test("pauses, joins again with its history, and follows a reload", async () => {
   const scene = script(sentries(3));
   await withGame([scene, "--watch", "--ticks", "1000000"], async (page) => {
-    await button(page, "Continue").click();
+    await page.keyboard.press("Space");
     await status(page, "Live");
     await page.waitForFunction(() => Number(document.querySelector("input.tick").value) > 0);
     await button(page, "Pause").click();

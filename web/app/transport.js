@@ -1,5 +1,6 @@
 // Plays, pauses and steps through the film, and shows its tick and time.
 
+import { game, order } from "../film/live.js";
 import { fill, h, icon, iconButton, setText } from "./dom.js";
 import { formatTime } from "./format.js";
 import { shortcut } from "./shortcuts.js";
@@ -23,10 +24,15 @@ export function stopAt(tick) {
 
 let request = 0;
 
+/** At the newest tick of a running game, to play or pause is to do that to the game. */
+const drivesGame = () =>
+  state.film.live && !game.state.ended && !state.playing && state.tick === state.film.last;
+
 /** Plays in game time. A tick that took none counts as a sixtieth of a second. */
 function togglePlay() {
+  if (drivesGame()) return void order(game.state.paused ? "continue" : "pause");
   setPlaying(!state.playing);
-  if (state.playing && state.tick === state.film.last && !state.film.live) seek(state.film.first);
+  if (state.playing && state.tick === state.film.last) seek(state.film.first);
   let [then, owed] = [performance.now(), 0];
 
   /** @param {number} now */
@@ -84,12 +90,13 @@ export function transport() {
   shortcut("Time", "Slower, faster", { "<": hasten(-1), ">": hasten(1) });
   shortcut("Time", "Type a tick", { g: () => (tick.focus(), tick.select()) });
 
-  subscribe(({ film, playing }, changed) => {
+  subscribe(({ film, playing }) => {
     if (document.activeElement !== tick) tick.value = String(state.tick);
     setText(last, `of ${film.last}`);
     setText(time, formatTime(film.time(state.tick)));
-    if (!changed.has("playing")) return;
-    fill(play, icon(playing ? "pause" : "play")).ariaLabel = playing ? "Pause" : "Play";
+    const moving = playing || (drivesGame() && !game.state.paused);
+    const label = moving ? "Pause" : "Play";
+    if (play.ariaLabel !== label) fill(play, icon(moving ? "pause" : "play")).ariaLabel = label;
   });
 
   return h(

@@ -135,7 +135,8 @@ export async function followGame(show) {
       show(/** @type {Film} */ (film));
     }
     place.offset += records.size;
-    if (records.state) tell({ state: JSON.parse(records.state) });
+    if (records.state && (records.film || records.state !== JSON.stringify(game.state)))
+      tell({ state: JSON.parse(records.state) });
   }
 
   /** @param {Response} answer */
