@@ -12,7 +12,8 @@ local films = {}
 ---Films and profiles a world from now on. Close the page before the reel.
 ---@param subject wits.World|wits.cli.Reel a reel is a game's, and has been started
 ---@param title string
+---@param script string? a scene's file
 ---@return wits.cli.Page
-function films.begin(subject, title) end
+function films.begin(subject, title, script) end
 
 return films

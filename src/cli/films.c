@@ -18,7 +18,7 @@ typedef struct {
     film *film;
     player *game; /* a C host's replay, or NULL */
     memory mem;
-    text out, trace;
+    text out, trace, script;
 } page;
 
 #ifdef HAVE_ZLIB
@@ -58,14 +58,17 @@ static int begin(lua_State *L)
     player *game = to_game(L, 1);
     world *w = game ? game->world : check_world(L, 1);
     const char *title = luaL_checkstring(L, 2);
+    const char *script = luaL_optstring(L, 3, game && game->script ? game->script : "");
     page *self = lua_newuserdatauv(L, sizeof *self, 1);
-    *self = (page){NULL, game, memory_make(NULL, NULL), {&self->mem}, {&self->mem}};
+    *self = (page){NULL, game, memory_make(NULL, NULL), {&self->mem}, {&self->mem}, {&self->mem}};
     luaL_setmetatable(L, PAGE);
     lua_pushvalue(L, 1);
     lua_setiuservalue(L, -2, 1);
     text_add_bytes(&self->out, inspector_page.before, inspector_page.before_size);
+    text_add(&self->script, script);
     self->film =
-        film_begin(w, &(film_def){title, .user = self, .read = read_source, .squeeze = squeeze});
+        film_begin(w, &(film_def){title, .user = self, .read = read_source, .squeeze = squeeze,
+                                  .script = text_string(&self->script)});
     if (!self->film || !profile_start(w, monotonic_clock, NULL))
         raise_no_memory(L);
     return 1;
@@ -111,6 +114,7 @@ static int page_close(lua_State *L)
     self->film = NULL;
     text_free(&self->out);
     text_free(&self->trace);
+    text_free(&self->script);
     return 0;
 }
 

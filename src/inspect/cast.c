@@ -34,7 +34,6 @@ static void close_detail(details *d, bool is_list)
 
 details *cast_details(cast *all, pen *with)
 {
-    encoder_check(all->encoder, !all->writer.details.cut);
     all->writer.pen = with;
     return &all->writer.details;
 }
@@ -74,6 +73,24 @@ void cast_free(cast *all)
         text_free(texts[i]);
 }
 
+static bool find_source(cast *all, const char *file, size_t length)
+{
+    const film_def *def = &all->encoder->def;
+    bool is_cut = def->script && strncmp(file, "...", 3) == 0;
+    size_t dots = is_cut ? 3 : 0;
+    for (size_t start = is_cut ? strlen(def->script) + 1 : 1; start-- > 0;) {
+        text_clear(&all->path);
+        text_add_bytes(&all->path, is_cut ? def->script : "", start);
+        text_add_bytes(&all->path, file + dots, length - dots);
+        const char *path = text_string(&all->path);
+        if (!encoder_check(all->encoder, !all->path.cut))
+            return false;
+        if (def->read ? def->read(def->user, path, &all->source) : file_read(&all->source, path))
+            return true;
+    }
+    return false;
+}
+
 void cast_add_source(cast *all, const char *where)
 {
     encoder *e = all->encoder;
@@ -83,17 +100,13 @@ void cast_add_source(cast *all, const char *where)
     if (!length || numbered(&all->files, hash))
         return;
     number_as(e, &all->files, hash, 1);
-    text_clear(&all->path);
-    text_add_bytes(&all->path, where, length);
-    const char *path = text_string(&all->path);
-    if (!(e->def.read ? e->def.read(e->def.user, path, &all->source)
-                      : file_read(&all->source, path)))
+    if (!find_source(all, where, length))
         return;
     hash = hash_bytes(hash, all->source.bytes, all->source.length);
     if (!numbered(&all->sources, hash)) {
         number_as(e, &all->sources, hash, 1);
         pen line = index_begin(e, "source");
-        pen_string(&line, path);
+        pen_bytes(&line, where, length);
         pen_bytes(&line, text_string(&all->source), all->source.length);
         index_end(&line);
     }

@@ -327,7 +327,7 @@ bool film_shoot(film *f, uint64_t tick)
         pen line = index_begin(e, "first");
         index_end(&line);
     }
-    return !e->failed;
+    return encoder_check(e, !f->cast.writer.details.cut) && !e->failed;
 }
 
 bool film_pack(film *f, bool all, text *out)

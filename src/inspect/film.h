@@ -26,6 +26,10 @@ typedef struct {
 
     /* Adds the bytes to `into` in zlib's format. NULL, or false, leaves them as they are. */
     bool (*squeeze)(void *user, const char *bytes, size_t size, text *into);
+
+    /* The game's first script, or NULL; it must outlive the film. Lua gives only the end of a long
+     * path, and the start is taken from this one. */
+    const char *script;
 } film_def;
 
 /* Between any two ticks. NULL when out of memory, or if the world has a film already. The film may

@@ -172,6 +172,22 @@ test("an error has its tick, agent, act and source line; keys of the world have 
   ]);
 });
 
+test("a script is found though Lua has cut its long path short", async () => {
+  const source = `local wits = require "wits"
+    return wits.scene { ticks = 1, setup = function(w) w:spawn(wits.brain { root = wits.wait(1) }) end }`;
+  const film = await filmOf(script(source, `${"long".repeat(12)}.lua`));
+  assert.match(film.acts[0].where, /^\.\.\./);
+  assert.deepEqual(film.source(film.acts[0].where), source.split("\n"));
+});
+
+test("a C host's recording brings its own scripts", async () => {
+  const film = await filmOf("tests/spec/fixtures/format-1.rec");
+  const { id } = film.agents.findLast((agent) => agent.thinks && agent.gone === null);
+  const told = run("why", "tests/spec/fixtures/format-1.rec", "--agent", `${id}`, "--tick", "5");
+  assert.ok(told.split("\n")[0].endsWith(`: ${(await film.track(id)).why(5)}`), told);
+  for (const act of film.acts) assert.ok(film.source(act.where), act.where);
+});
+
 test("flapping is quick turns between two acts that do not get to finish", async () => {
   const film = await filmOf(
     scene(`

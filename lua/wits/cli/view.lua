@@ -53,7 +53,7 @@ end
 local function view_recording(path, given)
   local player <close> = Player.open(path, given.scripts)
   local title, last = base_name(path), math.min(given.ticks or math.maxinteger, player.info.ticks)
-  local page <close> = films.begin(player:subject(), title)
+  local page <close> = films.begin(player:subject(), title, player.play and arg[0])
   if player.play then
     profile.count_step(player.play)
   end
@@ -95,7 +95,7 @@ local function view_scene(path, given, arguments)
     seed = given.seed,
     world = { on_error = function(err) return early and table.insert(early, err.message) end },
   }
-  local page <close> = films.begin(play.world, scene.name)
+  local page <close> = films.begin(play.world, scene.name, file)
   for _, message in ipairs(early) do
     warn("before the first tick: %s", message)
   end
