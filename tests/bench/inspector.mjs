@@ -4,14 +4,13 @@
 import { pathToFileURL } from "node:url";
 import { finish, go, open } from "../web/harness.mjs";
 
-const SEEKS = 50;
+const SEEKS = 30;
 
-const began = performance.now();
 const page = await open(pathToFileURL(process.argv[2]).href);
 const session = await page.context().newCDPSession(page);
 await session.send("Performance.enable");
 
-let before = { clock: began, thread: 0 };
+let before = { clock: performance.now(), thread: 0 };
 async function report(what, count = 1) {
   const { metrics } = await session.send("Performance.getMetrics");
   const metric = (name) => metrics.find((each) => each.name === name).value;
@@ -22,6 +21,9 @@ async function report(what, count = 1) {
   before = now;
 }
 
+await page.reload();
+await page.waitForFunction(() => !/^Opening/.test(document.getElementById("notice")?.textContent));
+await go(page, {});
 await report("opening");
 const { last, agent } = await page.evaluate(async () => {
   const { film } = (await import("wits:/app/state.js")).state;

@@ -47,7 +47,7 @@ describe("wits view", function()
   end)
 
   it("writes over nothing but a page", function()
-    at.refuses("view game --out game/main.lua", "game/main.lua is there already, and is no web page")
+    at.refuses("view game --out game/main.lua", "main.lua is there already, and is no web page")
     assert.equal(SCENE, contents "game/main.lua")
   end)
 

@@ -161,7 +161,10 @@ test("an error has its tick, agent, act and source line; keys of the world have 
         step = function(world, play) world.hour = play.ticks // 2 end }`),
   );
   const [{ tick, agent, act, cause }] = film.errors;
-  assert.deepEqual([film.errors.length, tick, agent, act.label, cause], [1, 3, 1, "dig", "no spade"]);
+  assert.deepEqual(
+    [film.errors.length, tick, agent, act.label, cause],
+    [1, 3, 1, "dig", "no spade"],
+  );
   assert.match(film.source(act.where)[act.where.split(":").at(-1) - 1], /no spade/);
   assert.equal(film.agent(1).errors, 1);
   const runs = (await film.track(1)).runs.filter((each) => each.act === act);
@@ -211,9 +214,19 @@ test("flapping is quick turns between two acts that do not get to finish", async
   );
   // Near in ticks 31-33, 37-39 and 43-45: five runs of three ticks, the last cut short in tick 46.
   const flaps = film.agents.map((agent) =>
-    agent.flaps.map(({ acts, start, end, count }) => [acts.map((a) => a.label).sort(), start, end, count]),
+    agent.flaps.map(({ acts, start, end, count }) => [
+      acts.map((a) => a.label).sort(),
+      start,
+      end,
+      count,
+    ]),
   );
-  assert.deepEqual(flaps, [[[["chase", "scared"], 31, 46, 5]], [[["hunt", "run"], 31, 46, 5]], [], []]);
+  assert.deepEqual(flaps, [
+    [[["chase", "scared"], 31, 46, 5]],
+    [[["hunt", "run"], 31, 46, 5]],
+    [],
+    [],
+  ]);
   assert.deepEqual(
     film.agents.map((agent) => agent.flapping),
     [5, 5, 0, 0],

@@ -54,12 +54,14 @@ FORMS.agent = id_of
 
 local scene = require "wits.cli.script".run(path, {})
 math.randomseed(scene.seed)
-local play = scene:start { ticks = tonumber(ticks), world = { trace = true, on_error = function() end } }
+local play =
+  scene:start { ticks = tonumber(ticks), world = { trace = true, on_error = function() end } }
+local world = play.world
 repeat
   local agents = {}
-  for i, agent in ipairs(play.world:agents()) do
+  for i, agent in ipairs(world:agents()) do
     agents[i] = agent:inspect()
     agents[i].running = nil
   end
-  print(form { tick = play.ticks, time = play.world:now(), agents = agents, trace = play.world:trace() })
+  print(form { tick = play.ticks, time = world:now(), agents = agents, trace = world:trace() })
 until not play:tick()
