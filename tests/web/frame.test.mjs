@@ -71,7 +71,10 @@ describe("the frame", () => {
     withPage(view(house), async (page) => {
       await go(page, { tick: 12, agent: "Tom" });
       await page.locator("#panel-agents .agent-doing", { hasText: "hide" }).waitFor();
-      assert.match((await rows(page, "agents")).join("|"), /^Tom eat\|Jit \d+ peck\|Oops 1 hide$/);
+      assert.match(
+        (await rows(page, "agents")).join("|"),
+        /^Tom 1 eat\|Jit 2 \d+ peck\|Oops 3 1 hide$/,
+      );
       assert.match(
         await page.locator("#panel-why").innerText(),
         /^eat runs\s+tens \(1\) % 2 == 1 is true/,
@@ -193,7 +196,7 @@ describe("the frame", () => {
       assert.ok((await rows(page, "agents")).length < 40);
       await press(page, "/", ..."N777X", "Enter");
       await page.locator("#panel-agents .agent-doing", { hasText: "rest" }).waitFor();
-      assert.deepEqual(await rows(page, "agents"), ["n777x rest"]);
+      assert.deepEqual(await rows(page, "agents"), ["n777x 777 rest"]);
       assert.equal(await chosen(page), "n777x");
     });
   });

@@ -65,6 +65,26 @@ export function fill(element, ...children) {
   return element;
 }
 
+/**
+ * As `fill`, but keeps each child that would look the same, which spares laying it out again.
+ * A button is never kept, as it may do something else now.
+ * @param {Element} element
+ * @param {Child[]} children made for this call
+ */
+export function refill(element, children) {
+  const next = children.filter((child) => child !== null && child !== undefined && child !== false);
+  const old = [...element.childNodes];
+  if (old.length !== next.length) {
+    fill(element, next);
+    return;
+  }
+  next.forEach((child, index) => {
+    const node = child instanceof Node ? child : new Text(String(child));
+    const acts = node instanceof Element && node.matches("button, :has(button)");
+    if (acts || !node.isEqualNode(old[index])) old[index].replaceWith(node);
+  });
+}
+
 /** Sets text only if it differs, which keeps a selection. @param {Node} node @param {string} text */
 export function setText(node, text) {
   if (node.textContent !== text) node.textContent = text;

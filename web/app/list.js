@@ -1,6 +1,6 @@
 // Lists and tables of any length: only the rows in sight are elements. Arrow keys move the choice.
 
-import { fill, h } from "./dom.js";
+import { fill, h, refill } from "./dom.js";
 
 /** @import { Child } from "./dom.js" */
 
@@ -12,9 +12,10 @@ let lists = 0;
  * @param {string} options.label for screen readers
  * @param {(item: T, index: number) => Child[]} options.row
  * @param {(item: T, index: number) => void} [options.choose] on a click or an arrow key
+ * @param {(item: T) => string} [options.stamp] a row is not made again while this is the same
  * @param {number} [options.height] of a row
  */
-export function virtualList({ label, row, choose, height = 22 }) {
+export function virtualList({ label, row, choose, stamp, height = 22 }) {
   const id = `list-${lists++}`;
   const extent = h("div", { role: "presentation" });
   const element = h("div.list", { role: "listbox", tabindex: 0, "aria-label": label }, extent);
@@ -24,21 +25,30 @@ export function virtualList({ label, row, choose, height = 22 }) {
   let [top, room] = [0, 0]; // kept here, as asking the element would lay the page out
   /** @type {HTMLElement[]} */
   const rows = [];
+  /** @type {(string | undefined)[]} */
+  const stamps = [];
 
   function draw() {
     const first = Math.max(0, Math.min(Math.floor(top / height), items.length - 1));
     const count = Math.min(items.length - first, Math.ceil(room / height) + 1);
     while (rows.length > count) rows.pop()?.remove();
+    stamps.length = rows.length;
     while (rows.length < count)
       rows.push(extent.appendChild(h("div.list-row", { role: "option" })));
     rows.forEach((line, offset) => {
       const index = first + offset;
-      line.id = `${id}-${index}`;
-      line.style.cssText = `top:${index * height}px;height:${height}px`;
-      line.ariaSelected = String(index === chosen);
-      line.ariaPosInSet = String(index + 1);
-      line.ariaSetSize = String(items.length);
-      fill(line, row(items[index], index));
+      const attributes = {
+        id: `${id}-${index}`,
+        style: `top:${index * height}px;height:${height}px`,
+        "aria-selected": String(index === chosen),
+        "aria-posinset": String(index + 1),
+        "aria-setsize": String(items.length),
+      };
+      for (const [name, value] of Object.entries(attributes))
+        if (line.getAttribute(name) !== value) line.setAttribute(name, value);
+      const now = stamp?.(items[index]);
+      if (now === undefined || now !== stamps[offset]) refill(line, row(items[index], index));
+      stamps[offset] = now;
     });
     if (chosen >= first && chosen < first + count)
       element.setAttribute("aria-activedescendant", `${id}-${chosen}`);

@@ -32,7 +32,7 @@ const filter = /** @type {HTMLSelectElement} */ (
 );
 const count = h("span.muted");
 const none = empty("No agent matches.");
-const list = virtualList({ label: "Agents", row, choose: (agent) => chooseAgent(agent.id) });
+const list = virtualList({ label: "Agents", row, stamp, choose: (agent) => chooseAgent(agent.id) });
 
 /** @type {Agent[]} */
 let listed = [];
@@ -74,22 +74,37 @@ function badge(kind, number, words) {
 }
 
 /** @param {Agent} agent */
+function absence({ born, gone }) {
+  return state.tick < born ? "not yet" : state.tick >= (gone ?? Infinity) ? "gone" : null;
+}
+
+/** @param {Agent} agent */
+function doing(agent) {
+  return absence(agent) ?? doingAt(doingsOf(agent, showSoon), state.tick)?.run.act.label;
+}
+
+/** @param {Agent} agent */
+function stamp(agent) {
+  const { id, name, brain, errors, flapping } = agent;
+  return [id, name, brain, errors, flapping, absence(agent), doing(agent)].join();
+}
+
+/** @param {Agent} agent */
 function row(agent) {
-  const absence =
-    state.tick < agent.born ? "not yet" : state.tick >= (agent.gone ?? Infinity) && "gone";
-  const doing = absence ? undefined : doingAt(doingsOf(agent, showSoon), state.tick)?.run.act.label;
+  const absent = absence(agent);
   return [
-    h(absence ? "span.dot.hollow" : "span.dot", {
+    h(absent ? "span.dot.hollow" : "span.dot", {
       style: { "--tone": `var(--${seriesOf(agent.brain)})` },
     }),
     h(
       "span.clip.agent-name",
-      { class: absence ? "muted" : null, title: `${agent.brain} ${agent.id}` },
+      { class: absent ? "muted" : null, title: `${agent.brain} ${agent.id}` },
       agentName(agent),
     ),
+    agent.name && h("span.muted.agent-id", null, agent.id),
     badge("error", agent.errors, plural(agent.errors, "error")),
     badge("flapping", agent.flapping, `flaps for ${plural(agent.flapping, "turn")}`),
-    h("span.clip.muted.agent-doing", null, absence || doing),
+    h("span.clip.muted.agent-doing", null, doing(agent)),
   ];
 }
 

@@ -44,6 +44,7 @@ function keysPanel(kind, id, title, order) {
   let [now, before] = [{}, {}];
   let drawnTo = 0;
   const none = empty("No keys at this tick.");
+  const marker = h("div.keys-marker");
   const subject = h("span.clip.muted");
 
   /** @param {string} name */
@@ -56,7 +57,7 @@ function keysPanel(kind, id, title, order) {
     return [
       h("span.clip.key-name", { title: name }, name),
       valueCell(now[name], JSON.stringify(now[name]) !== JSON.stringify(before[name])),
-      h("span.key-history", null, thumbnails.get(name)),
+      thumbnails.get(name)?.cloneNode(true),
     ];
   }
 
@@ -79,7 +80,7 @@ function keysPanel(kind, id, title, order) {
 
     mount(element, _, tools) {
       tools.append(subject);
-      element.append(none, list.element);
+      element.append(none, list.element, marker);
     },
 
     update({ film, tick, key }) {
@@ -93,7 +94,9 @@ function keysPanel(kind, id, title, order) {
       setText(subject, owner?.name ?? "");
       none.hidden = names.length > 0;
       list.element.hidden = !none.hidden;
-      list.element.style.setProperty("--now", `${(100 * (tick - film.first)) / (span || 1)}%`);
+      marker.hidden = !none.hidden;
+      marker.style.setProperty("--now", String((tick - film.first) / (span || 1)));
+      marker.style.height = `calc(${names.length} * var(--row))`;
       list.set(names, key?.owner === kind ? names.indexOf(key.name) : -1);
     },
   };
