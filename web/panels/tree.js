@@ -1,7 +1,6 @@
 // The chosen agent's acts at the tick, of every style, as one tree.
 
 import { empty, fill, h, icon } from "../app/dom.js";
-import { formatNumber } from "../app/format.js";
 import { selectAct, state, touch } from "../app/state.js";
 import { currentViews, lineage } from "./acts/views.js";
 import {
@@ -23,6 +22,8 @@ const tree = h("div.tree", { role: "tree", tabindex: 0, "aria-label": "Acts", on
 const toggled = new Map();
 /** @type {ActView[]} */
 let rows = [];
+/** While none is selected, the tree scrolls to each new act that runs. @type {Act | undefined} */
+let followed;
 
 /** By default the way is open to what runs, to the selected act, and to the cause of a failure. @param {ActView} view */
 function isOpen({ act, status, reasons, children }) {
@@ -75,7 +76,7 @@ function particulars(view) {
   return h(
     "dl.tree-particulars",
     null,
-    group("given", parameterPhrases(act)),
+    group("given", parameterPhrases(act, true)),
     group("reads", keyPhrases(act)),
     group("state", statePhrases(view)),
     h("dt", null, "script"),
@@ -127,7 +128,7 @@ function row(view) {
         act.name && act.kind !== "transition" && `${act.kind} `,
         h("code", null, given),
       ),
-      left !== undefined && h("span.badge", null, `${formatNumber(left)} s left`),
+      left && h("span.badge", null, left),
       statusBadge(view),
     ),
     reasons.map(reasonLine),
@@ -160,5 +161,9 @@ export default {
     if (selected) tree.setAttribute("aria-activedescendant", selected.id);
     else tree.removeAttribute("aria-activedescendant");
     if (changed.has("act")) selected?.scrollIntoView({ block: "nearest" });
+    const innermost = rows.findLast(({ status }) => status === "running")?.act;
+    if (!act && innermost && innermost !== followed)
+      document.getElementById(`act-${innermost.id}`)?.scrollIntoView({ block: "nearest" });
+    followed = innermost;
   },
 };

@@ -34,6 +34,19 @@ const INNER_STATE = /** @type {Record<string, string[]>} */ ({
   worker: ["enrolled", "kind"],
 });
 
+/** @type {Record<string, string>} What follows a number of seconds, by the field that holds the moment. */
+const TIMERS = {
+  next_scoring: "to score",
+  kept_until: "kept",
+  ready_at: "to cool",
+  retry_at: "to retry",
+};
+
+/** Parameters that always have a value, and seldom explain anything. */
+const TUNING = "pause growth longest demote cares patience smooth node_limit memory_limit".split(
+  " ",
+);
+
 /** Parameters that are clear without their names. */
 const BARE = ["condition", "assignments", "input", "when"];
 
@@ -54,9 +67,10 @@ function parameterText(name, value) {
   return BARE.includes(name) ? text : `${name} ${text}`;
 }
 
-/** One phrase for each parameter that was given. @param {Act} act */
-export function parameterPhrases(act) {
+/** One phrase for each parameter that was given. @param {Act} act @param {boolean} [all] with those that only tune it */
+export function parameterPhrases(act, all) {
   return Object.entries(parametersOf(act))
+    .filter(([name, value]) => all || typeof value === "string" || !TUNING.includes(name))
     .filter(([name, value]) => !INNER_PARAMETERS[act.kind]?.includes(name) && value !== Infinity)
     .map(([name, value]) => parameterText(name, value));
 }
@@ -80,14 +94,18 @@ export function titleOf(act) {
   return act.label;
 }
 
-/** The seconds until the nearest moment that an act waits for, if there is one. @param {ActView} view */
-export function timeLeft(view) {
-  if (view.status === "suspended") return undefined;
+/** The nearest moment that an act waits for, if there is one. @param {ActView} view */
+export function timeLeft({ act, status, state: fields }) {
+  // A journey's time is the end of its patience, which each step puts off.
+  if (status === "suspended" || "patience" in parametersOf(act)) return undefined;
   const now = state.film.time(state.tick);
   /** @type {string[]} */
-  const names = view.act.details?.times ?? [];
-  const left = names.map((name) => Number(view.state[name]) - now).filter((s) => s > 1e-6);
-  return Number.isFinite(Math.min(...left)) ? Math.min(...left) : undefined;
+  const names = act.details?.times ?? [];
+  const [next] = names
+    .map((name) => ({ name, left: Number(fields[name]) - now }))
+    .filter(({ left }) => left > 1e-6 && left < Infinity)
+    .sort((a, b) => a.left - b.left);
+  return next && `${formatNumber(next.left)} s ${TIMERS[next.name] ?? "left"}`;
 }
 
 /** @param {ActView} view */
