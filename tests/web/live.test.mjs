@@ -149,3 +149,22 @@ test("is sent only the watched agents of 10,000", async () => {
     assert.match(why, /^fight runs/);
   });
 });
+
+test("a running game is profiled from Start to Stop", () =>
+  withGame([script(sentries(3))], async (page) => {
+    const press = (name) => page.locator("#panel-profile").getByRole("button", { name }).click();
+    const shows = (text) => page.locator("#panel-profile", { hasText: text }).waitFor();
+    await status(page, "Paused");
+    await go(page, { panel: "profile" });
+    await press("Start");
+    await shows("then press Refresh");
+    for (const tick of [1, 2]) {
+      await button(page, "Step").click();
+      await atTick(page, tick);
+    }
+    await press("Stop");
+    await shows(/Start.*2 ticks, /);
+    await page.fill(".profile-search", "rest.update");
+    await settle(page);
+    assert.equal(await page.innerText("#panel-profile .list-row > :nth-child(5)"), "6");
+  }));
