@@ -9,6 +9,8 @@ import { chooseAgent, seek, selectAct, setFilm, state, subscribe, touch } from "
 /** The agent that is to be chosen once the film has it, or 0. */
 let wanted = 0;
 let shownHit = "";
+/** @type {Film | undefined} the last in which somebody has been chosen for the user */
+let greeted;
 
 /** Chooses any living agent. In a crowd, it is filmed from now on. @param {number} id */
 export function watch(id) {
@@ -37,7 +39,8 @@ function follow() {
   if (hit && shownHit !== before) {
     seek(Infinity);
     watch(hit.agent);
-  } else chooseWanted();
+  } else if (greeted !== state.film && game.state.crowd) watchSomebody();
+  else chooseWanted();
   touch("film");
 }
 
@@ -50,7 +53,8 @@ function replaceFilm(film) {
 
 /** A crowd's film has nobody in it until somebody is watched. */
 async function watchSomebody() {
-  const id = game.state.watched || (await findAgents("", 0, 1))?.agents[0]?.id;
+  greeted = state.film;
+  const id = wanted || game.state.watched || (await findAgents("", 0, 1))?.agents[0]?.id;
   if (id) watch(id);
 }
 
@@ -66,7 +70,6 @@ export async function connect() {
       reportError(error);
     });
   });
-  if (game.state.crowd) watchSomebody();
   subscribe(({ agent }, changed) => {
     if (changed.has("agent") && agent && game.state.crowd && agent.id !== game.state.watched)
       order("watch", { agent: agent.id });

@@ -24,7 +24,7 @@ const step = () => drive("step");
 function condition() {
   const { ended, paused, hit } = game.state;
   if (ended) return ["cancelled", "The game has ended"];
-  if (game.lost) return ["error", "No answer; trying again"];
+  if (game.lost) return ["error", "No answer: has it quit?"];
   if (hit) return ["failure", `Break: ${agentName(hit.agent)} starts ${hit.act.split("/").at(-1)}`];
   return paused ? ["flapping", "Paused"] : ["success", "Live"];
 }
