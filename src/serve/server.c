@@ -320,7 +320,7 @@ wits_status inspector_open_paused(wits_world *world, const char *title, uint16_t
                                   wits_inspector **inspector)
 {
     wits_status status = open_server(world, title, port, inspector);
-    if (status == WITS_OK)
+    if (*inspector)
         (*inspector)->ops->obey((*inspector)->session, &(live_order){"pause", ""});
     return status;
 }

@@ -54,7 +54,7 @@ const atTick = (page, tick) =>
 const seen = (page) =>
   page.evaluate(async () => {
     const { film, agent, act, track, tick } = (await import("wits:/app/state.js")).state;
-    const filmed = film.agents.map(({ id }) => id);
+    const filmed = film.agents.map(({ id }) => id).sort((a, b) => a - b);
     return { first: film.first, filmed, agent: agent?.id, act: act?.label, why: track?.why(tick) };
   });
 
@@ -145,7 +145,7 @@ test("is sent only the watched agents of 10,000", async () => {
     await page.waitForURL(/agent=2$/);
     await atTick(page, 12);
     const { filmed, why } = await seen(page);
-    assert.deepEqual(filmed, [1, 7773, 2]);
+    assert.deepEqual(filmed, [1, 2, 7773]);
     assert.match(why, /^fight runs/);
   });
 });
