@@ -316,11 +316,9 @@ bool film_shoot(film *f, uint64_t tick)
         return false;
     if (f->cast.programs.count > MOST_PROGRAMS_HELD)
         cast_release(&f->cast);
-    if (!e->def.live)
-        for (seat at = seat_next(w, (seat){0}); at.block; at = seat_next(w, at))
-            take_agent(f, at);
-    else if (find_followed(f).block)
-        take_agent(f, film_followed(f));
+    seat at = e->def.live ? find_followed(f) : seat_next(w, (seat){0});
+    for (; at.block; at = e->def.live ? (seat){0} : seat_next(w, at))
+        take_agent(f, at);
     take_the_rest(f);
     take_world(f);
     if (e->shot == 1) {

@@ -175,6 +175,32 @@ test("an error has its tick, agent, act and source line; keys of the world have 
   ]);
 });
 
+test("a load brings back an agent that had gone, and its runs go on", async () => {
+  const film = await filmOf(
+    scene(`local brain = wits.brain { name = "b", root = wits.wait(99) }
+      local saved
+      return wits.scene { ticks = 6, dt = 1,
+        setup = function(world) world:spawn(brain) end,
+        step = function(world, play)
+          if play.ticks == 1 then saved = world:save() end
+          if play.ticks == 2 then world:despawn(world:agents()[1]) end
+          if play.ticks == 4 then assert(world:load(saved)) end
+        end }`),
+  );
+  const track = await film.track(1);
+  assert.deepEqual(
+    track.runs.map(({ start, end, reason }) => [start, end, reason]),
+    [
+      [1, 3, "despawned"],
+      [5, null, null],
+    ],
+  );
+  assert.deepEqual(
+    [track.tree(4), track.tree(5).status, film.agent(1).gone],
+    [null, "running", null],
+  );
+});
+
 test("a script is found though Lua has cut its long path short", async () => {
   const source = `local wits = require "wits"
     return wits.scene { ticks = 1, setup = function(w) w:spawn(wits.brain { root = wits.wait(1) }) end }`;

@@ -2,7 +2,7 @@
 // filming began, and about a load or a reload that an act goes on through, so the runs are checked
 // against the statuses.
 
-/** @import { Act, Run } from "./types.js" */
+/** @import { Act, Run, Status } from "./types.js" */
 /** @import { AgentTrack } from "./tracks.js" */
 
 /** @type {Run["reason"][]} as src/core/report.h numbers them */
@@ -34,9 +34,10 @@ export class RunBook {
       work.push({ tick, run: () => this.#step(act, event % 16, tick) });
     }
     for (const [number, parts] of track.numbers("status")) {
+      const root = track.index.acts[number - 1];
       const ticks = parts.get(0)?.ticks ?? [];
       for (const tick of ticks.slice(this.#checked.get(number))) {
-        work.push({ tick, run: () => this.#check(track.index.acts[number - 1], tick) });
+        work.push({ tick, run: () => this.#check(root, track.statuses(root, tick), tick) });
       }
       this.#checked.set(number, ticks.length);
     }
@@ -94,14 +95,15 @@ export class RunBook {
 
   /**
    * @param {Act} act and those under it
+   * @param {(act: Act) => Status | undefined} statusOf
    * @param {number} tick
    */
-  #check(act, tick) {
-    const status = this.#track.status(act, tick);
+  #check(act, statusOf, tick) {
+    const status = statusOf(act);
     if (status !== "running" && status !== "suspended") this.#end(act, null, tick);
     else if (!act.standsIn) {
       this.#pause(this.#open.get(act) ?? this.#begin(act, tick), status === "suspended", tick);
     }
-    for (const child of act.children) this.#check(child, tick);
+    for (const child of act.children) this.#check(child, statusOf, tick);
   }
 }

@@ -9,7 +9,7 @@ import { RunBook } from "./runs.js";
 
 /** @type {Status[]} */
 const STATUSES = ["idle", "running", "suspended", "success", "failure"];
-const STATUSES_IN_A_NUMBER = 14;
+const DIGITS = Array.from({ length: 14 }, (_, place) => 8 ** place);
 
 /** @type {Map<number, any>} */
 const NOTHING = new Map();
@@ -126,18 +126,27 @@ export class AgentTrack extends Channels {
   }
 
   /**
-   * Undefined while the agent does not have the act.
+   * For the acts of one root. A status is undefined while the agent does not have them.
+   * @param {Act} root
+   * @param {number} tick
+   * @returns {(act: Act) => Status | undefined}
+   */
+  statuses(root, tick) {
+    const numbers = this.get("status", root.id + 1, tick);
+    return ({ id }) => {
+      const digits = numbers?.[Math.floor((id - root.id) / DIGITS.length)];
+      return digits
+        ? STATUSES[Math.floor(digits / DIGITS[(id - root.id) % DIGITS.length]) % 8]
+        : numbers && "idle";
+    };
+  }
+
+  /**
    * @param {Act} act
    * @param {number} tick
-   * @returns {Status | undefined}
    */
-  status(act, tick) {
-    const root = this.index.rootOf(act);
-    const place = act.id - root.id;
-    const digits = this.get("status", root.id + 1, tick)?.[
-      Math.floor(place / STATUSES_IN_A_NUMBER)
-    ];
-    return STATUSES[Math.floor(digits / 8 ** (place % STATUSES_IN_A_NUMBER)) % 8];
+  #status(act, tick) {
+    return this.statuses(this.index.rootOf(act), tick)(act);
   }
 
   /**
@@ -163,7 +172,7 @@ export class AgentTrack extends Channels {
     const children = nested ? [...act.children, nested] : act.children;
     return {
       act,
-      status: this.status(act, tick) ?? "idle",
+      status: this.#status(act, tick) ?? "idle",
       state: this.get("state", act.id + 1, tick) ?? {},
       reasons: this.#reasons(act, tick),
       details: this.get("details", act.id + 1, tick) ?? null,
@@ -208,7 +217,7 @@ export class AgentTrack extends Channels {
     const ticks = new Set([...channels.values()].flatMap((channel) => channel.ticks));
     /** @type {(tick: number) => any} */
     const read = {
-      status: (/** @type {number} */ tick) => this.status(act, tick),
+      status: (/** @type {number} */ tick) => this.#status(act, tick),
       state: (/** @type {number} */ tick) => this.get("state", act.id + 1, tick) ?? {},
       reasons: (/** @type {number} */ tick) => this.#reasons(act, tick),
       details: (/** @type {number} */ tick) => this.get("details", act.id + 1, tick) ?? null,
