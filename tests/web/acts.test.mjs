@@ -18,7 +18,8 @@ roots.machine = wits.machine { initial = "calm", any = { { to = "dead", when = "
   states = {
     calm = { { to = "alert", when = "clock >= 3" } },
     alert = { { to = "calm", when = "clock >= 50", held = 2 },
-      run = wits.machine { initial = "look", states = { look = { run = forever "peer" } } } },
+      run = wits.machine { initial = "look", states = { look = { run = forever "peer",
+        { to = "look", after = 60 } } } } },
     dead = { final = "failure" } } }
 roots.utility = wits.utility { threshold = 0.2,
   { name = "eat", run = forever "chew", compensate = false,
@@ -116,6 +117,7 @@ describe("the panels about acts", () => {
     await page.click(".machine-inner");
     await settle(page);
     assert.deepEqual(await drawn(".machine-name"), ["look"]);
+    assert.deepEqual(await drawn(".machine-applies text"), ["after 60"]);
   });
 
   it("puts an input on its curve, and goes to the tick that is clicked", async () => {

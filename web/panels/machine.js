@@ -5,7 +5,7 @@ import { diagram, transitionsOf } from "./acts/diagram.js";
 import { kindPanel, selecting } from "./acts/views.js";
 import { parameterPhrases, reasonLine, statusBadge, targetOf } from "./acts/words.js";
 
-/** @import { ActView } from "../film/types.js" */
+/** @import { Act, ActView } from "../film/types.js" */
 
 const picture = h("div.machine-picture", { tabindex: 0, role: "region", "aria-label": "Diagram" });
 const list = h("div.act-list.machine-list", {
@@ -13,6 +13,9 @@ const list = h("div.act-list.machine-list", {
   role: "region",
   "aria-label": "Transitions",
 });
+
+/** A diagram that is too wide scrolls to each new state. @type {Act | undefined} */
+let followed;
 
 /** @param {ActView} view */
 function transitionItem({ act, details, reasons }) {
@@ -40,6 +43,10 @@ export default kindPanel(
     const others = all.filter(({ reasons }) => !reasons.length);
     if (picture.parentNode !== body) fill(body, picture, list);
     fill(picture, diagram(view));
+    const current = view.children.find(({ status }) => status === "running")?.act;
+    if (current !== followed)
+      picture.querySelector(".running")?.scrollIntoView({ block: "nearest", inline: "center" });
+    followed = current;
     fill(
       list,
       h(

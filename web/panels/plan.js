@@ -8,7 +8,6 @@ import {
   keyPhrases,
   meter,
   parameterPhrases,
-  parametersOf,
   reasonLine,
   statusBadge,
   titleOf,
@@ -94,7 +93,7 @@ function planner(view) {
       h(
         "code.muted.clip.grow",
         null,
-        parametersOf(fact.act).is_key ? "" : parametersOf(fact.act).input,
+        parameterPhrases(fact.act).filter((input) => input !== fact.act.label),
       ),
       formatNumber(Number(fact.state.value ?? 0)),
     ),

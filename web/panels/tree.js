@@ -27,7 +27,8 @@ let followed;
 
 /** By default the way is open to what runs, to the selected act, and to the cause of a failure. @param {ActView} view */
 function isOpen({ act, status, reasons, children }) {
-  const unexplained = status === "failure" && !reasons.length;
+  const unexplained =
+    status === "failure" && !reasons.length && children.some((child) => child.status === "failure");
   const aboveSelected = lineage(state.act?.parent ?? null).includes(act);
   const byDefault = !act.parent || status === "running" || unexplained || aboveSelected;
   return children.length > 0 && (toggled.get(act) ?? byDefault);
@@ -125,7 +126,7 @@ function row(view) {
       h(
         "span.muted.clip.grow",
         { title: given },
-        act.name && act.kind !== "transition" && `${act.kind} `,
+        act.label !== act.kind && act.kind !== "transition" && `${act.kind} `,
         h("code", null, given),
       ),
       left && h("span.badge", null, left),

@@ -8,16 +8,24 @@ import { childAt, parameterPhrases, parametersOf, targetOf } from "./words.js";
 /** @import { Act, ActView } from "../../film/types.js" */
 /** @typedef {{x: number, y: number}} Point */
 
-const [LETTER, LABEL_LETTERS, STATE_HEIGHT, ANY, START] = [6.2, 22, 38, "any", "start"];
+const [LETTER, LINE, STATE_HEIGHT, ANY, START] = [6.2, 13, 38, "any", "start"];
+const [LABEL_LETTERS, LABEL_LINES] = [13, 3];
 
 /** @param {string} text @param {number} letters */
 function shorten(text, letters) {
   return text.length > letters ? `${text.slice(0, letters - 1)}…` : text;
 }
 
-/** @param {Act} transition */
+/** Its fields, in a few short lines. @param {Act} transition */
 function labelOf(transition) {
-  return shorten(parameterPhrases(transition).join(", "), LABEL_LETTERS);
+  /** @type {string[]} */
+  const lines = [];
+  for (const word of parameterPhrases(transition).join(", ").split(" ")) {
+    const fits = `${lines.at(-1)} ${word}`.length <= LABEL_LETTERS;
+    const joins = lines.length > 0 && (fits || lines.length === LABEL_LINES);
+    lines.push(joins ? `${lines.pop()} ${word}` : word);
+  }
+  return lines.map((line) => shorten(line, LABEL_LETTERS + 2));
 }
 
 /** Those from any state, then each state's own. @param {ActView} machine */
@@ -31,17 +39,19 @@ const layouts = new WeakMap();
 /** @param {ActView} machine */
 function layOut(machine) {
   const graph = new dagre.graphlib.Graph({ multigraph: true });
-  graph.setGraph({ rankdir: "LR", nodesep: 14, edgesep: 8, ranksep: 24, marginx: 10, marginy: 10 });
+  graph.setGraph({ rankdir: "LR", nodesep: 14, edgesep: 8, ranksep: 20, marginx: 10, marginy: 10 });
   graph.setNode(START, { width: 10, height: 10 });
   for (const { act } of partsOf(machine, "state"))
     graph.setNode(`${act.id}`, {
-      width: Math.max(84, act.label.length * 8 + 20),
+      width: Math.max(68, act.label.length * 8 + 20),
       height: STATE_HEIGHT,
     });
   graph.setEdge(START, `${childAt(machine.act, parametersOf(machine.act).initial)?.id}`, {}, START);
   for (const { act } of transitionsOf(machine)) {
     const from = act.parent === machine.act ? ANY : `${act.parent?.id}`;
-    const label = { width: labelOf(act).length * LETTER, height: 14, labelpos: "c" };
+    const lines = labelOf(act);
+    const width = Math.max(...lines.map((line) => line.length)) * LETTER;
+    const label = { width, height: lines.length * LINE, labelpos: "c" };
     if (from === ANY) graph.setNode(ANY, { width: 44, height: 24 });
     graph.setEdge(from, `${targetOf(act)?.id}`, label, `${act.id}`);
   }
@@ -50,17 +60,19 @@ function layOut(machine) {
   return graph;
 }
 
-/** A smooth line by the points, and its head. @param {Point[]} points */
+/** A smooth line through the points, and its head. @param {Point[]} points */
 function arrow(points) {
   const [before, end] = points.slice(-2);
-  const bends = points.slice(1, -1).map(({ x, y }, i) => {
-    const next = points[i + 2];
-    return `Q${x},${y} ${(x + next.x) / 2},${(y + next.y) / 2}`;
+  const bends = points.slice(1).map((to, i) => {
+    const [back, from, ahead] = [points[i - 1] ?? points[i], points[i], points[i + 2] ?? to];
+    const leaving = [from.x + (to.x - back.x) / 8, from.y + (to.y - back.y) / 8];
+    const arriving = [to.x - (ahead.x - from.x) / 8, to.y - (ahead.y - from.y) / 8];
+    return `C${leaving} ${arriving} ${to.x},${to.y}`;
   });
   const turn = (Math.atan2(end.y - before.y, end.x - before.x) * 180) / Math.PI;
   return [
     svg("path.machine-line", {
-      d: `M${points[0].x},${points[0].y}${bends.join("")}L${end.x},${end.y}`,
+      d: `M${points[0].x},${points[0].y}${bends.join("")}`,
     }),
     svg("path.machine-head", {
       d: "M0,0-8,-3.5-8,3.5z",
@@ -87,7 +99,7 @@ function stateShape(view, at) {
   const { final } = parametersOf(act);
   const inner = flatten(view).find((each) => each.act.kind === "machine");
   const note =
-    runningUnder(view) ?? (final ? parameterPhrases(act).join() : details?.left ? "before" : "");
+    runningUnder(view) ?? (final ? parameterPhrases(act).join() : details?.left ? "previous" : "");
   return svg(
     `g.machine-state.${status}`,
     { ...selecting(act), "data-state": act.label },
@@ -127,7 +139,9 @@ export function diagram(machine) {
       selecting(act),
       svg("title", null, reasons[0]?.text ?? parameterPhrases(act).join(", ")),
       arrow(points),
-      svg("text", { x, y }, labelOf(act)),
+      labelOf(act).map((line, i, { length }) =>
+        svg("text", { x, y: y + (i - (length - 1) / 2) * LINE }, line),
+      ),
     );
   });
   // It shrinks to fit, but no further than can be read.
