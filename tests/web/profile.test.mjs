@@ -72,7 +72,7 @@ test("a row leads to its line, and the export is a trace whose times add up", ()
 
       await press(page, /:2$/);
       await settle(page);
-      assert.match(await page.innerText(".profile-excerpt pre"), /^ +2 {2}local function chew/);
+      assert.match(await page.innerText("#panel-source"), /local function chew/);
     },
     ROOM,
   ));

@@ -1,11 +1,12 @@
 // Where the time goes: for each act, script function and service, in all ticks or in one.
 
-import { empty, fill, h, icon, iconButton, setText } from "../app/dom.js";
+import { empty, fill, h, icon, setText } from "../app/dom.js";
 import { plural } from "../app/format.js";
 import { virtualTable } from "../app/list.js";
 import { seek, state } from "../app/state.js";
 import { kindColour, tickChart } from "./profile_chart.js";
 import { callTree, detailedTicks, formatDuration, KINDS, partRows } from "./profile_data.js";
+import { showSource } from "./source.js";
 
 /** @import { Column } from "../app/list.js" */
 /** @import { Row, Trace } from "./profile_data.js" */
@@ -14,7 +15,6 @@ import { callTree, detailedTicks, formatDuration, KINDS, partRows } from "./prof
 const SLOW_TICKS = 3;
 /** The tree opens at first down to branches with this share of the time. */
 const OPEN_SHARE = 0.1;
-const EXCERPT_LINES = 40;
 
 /** @type {Trace | null} */
 let trace = null;
@@ -57,22 +57,6 @@ function branchCell(row) {
     icon(isOpen(row) ? "down" : "right"),
   );
   return [fold, ...nameCell(row)];
-}
-
-const excerpt = h("div.profile-excerpt", { hidden: true });
-
-/** Shows the script from that line on, under the table. @param {string} where */
-function showSource(where) {
-  const first = Number(where.replace(/.*:/, ""));
-  const lines = state.film.source(where)?.slice(first - 1, first - 1 + EXCERPT_LINES) ?? [];
-  const text = lines.map((line, index) => `${String(first + index).padStart(4)}  ${line}`);
-  const close = iconButton("close", "Close the script", () => (excerpt.hidden = true));
-  fill(
-    excerpt,
-    h("div.toolbar", null, h("span.mono.clip.grow", null, where), close),
-    h("pre", { tabindex: 0 }, text.join("\n")),
-  );
-  excerpt.hidden = false;
 }
 
 /** @param {Row} row */
@@ -280,7 +264,6 @@ export default {
   mount(element) {
     const controls = h("div.toolbar", null, Object.values(buttons), search, legend);
     element.append(controls, heading, chart.element, table.element, tree.element, notice, note);
-    element.append(excerpt);
     element.addEventListener("keydown", onkeydown);
   },
   update({ film }, changed) {
