@@ -118,6 +118,10 @@ describe("the panels about acts", () => {
     await settle(page);
     assert.deepEqual(await drawn(".machine-name"), ["look"]);
     assert.deepEqual(await drawn(".machine-applies text"), ["after 60"]);
+    const state = await page.locator('[data-state="look"] rect').boundingBox();
+    const loop = await page.locator(".machine-applies .machine-line").boundingBox();
+    assert.ok(Math.abs(loop.y - (state.y + state.height)) < 8, "the loop hangs from its state");
+    assert.ok(loop.x > state.x && loop.x + loop.width < state.x + state.width);
   });
 
   it("puts an input on its curve, and goes to the tick that is clicked", async () => {

@@ -60,6 +60,18 @@ function layOut(machine) {
   return graph;
 }
 
+/** From a state's foot, by a label under it, and back. dagre's own points miss the state. @param {Point} state @param {Point} label */
+function loop({ x, y }, label) {
+  const foot = y + STATE_HEIGHT / 2;
+  return [
+    { x: x + 14, y: foot },
+    { x: x + 20, y: label.y - 5 },
+    { x, y: label.y },
+    { x: x - 20, y: label.y - 5 },
+    { x: x - 14, y: foot },
+  ];
+}
+
 /** A smooth line through the points, and its head. @param {Point[]} points */
 function arrow(points) {
   const [before, end] = points.slice(-2);
@@ -133,7 +145,10 @@ export function diagram(machine) {
   const { width, height } = graph.graph();
   const [start, any] = [graph.node(START), graph.node(ANY)];
   const arrows = transitionsOf(machine).map(({ act, details, reasons }) => {
-    const { points, x, y } = edges.get(`${act.id}`);
+    const edge = edges.get(`${act.id}`);
+    const { x, y } = edge;
+    const returns = targetOf(act) === act.parent;
+    const points = returns ? loop(graph.node(`${act.parent?.id}`), edge) : edge.points;
     return svg(
       `g.machine-edge${details?.taken ? ".machine-taken" : reasons.length ? ".machine-applies" : ""}`,
       selecting(act),
