@@ -174,7 +174,8 @@ void scenery_shoot(film *f)
     static const char *const swept[] = {"place",  "facing", "doing", "course", "path",
                                         "cones",  "memory", "heats", "heat",   "warmth",
                                         "claims", "job",    "holdup"};
-    shot s = {f, .mem = memory_make(NULL, NULL)};
+    const memory *hosts = film_world(f)->mem;
+    shot s = {f, .mem = memory_make(hosts->allocate, hosts->user)};
     if (film_followed(f).block)
         shoot_agent(&s, film_followed(f));
     for (seat at = {0}; !film_is_live(f) && (at = seat_next(film_world(f), at)).block;)
