@@ -11,7 +11,7 @@ enum { ENTRY_BYTES = 12 };
 static symbol *pack(world *w, const htn_plan *plan)
 {
     text bytes = {w->mem};
-    for (const htn_entry *each = plan->items; each < plan->items + plan->count; each++) {
+    for (const htn_entry *each = plan->items; each < array_end(plan); each++) {
         uint32_t words[] = {each->task, each->depth, each->method};
         unsigned char entry[ENTRY_BYTES];
         for (unsigned i = 0; i < ENTRY_BYTES; i++)
@@ -135,7 +135,7 @@ static void drop_done(const htn_def *def, htn_plan *plan)
 {
     uint32_t kept = 0;
     bool stepped = false;
-    for (const htn_entry *each = plan->items; each < plan->items + plan->count; each++) {
+    for (const htn_entry *each = plan->items; each < array_end(plan); each++) {
         kept = stepped ? kept : each->depth;
         stepped |= !def->tasks[each->task].methods;
         plan->items[kept++] = *each;
@@ -318,7 +318,7 @@ static bool move_entries(const archive *a, const htn_def *def, htn_plan *plan)
 {
     bool stepped = false;
     uint32_t deepest = 0;
-    for (htn_entry *each = plan->items; each < plan->items + plan->count; each++) {
+    for (htn_entry *each = plan->items; each < array_end(plan); each++) {
         uint32_t saved = each->task;
         if (!archive_moved_child(a, &each->task))
             return false;

@@ -103,7 +103,7 @@ static void explain_steps(const teller *t, const htn_plan *plan, uint32_t first)
 {
     text *out = explain_begin(t->x, t->frame, t->act);
     uint32_t told = 0;
-    for (const htn_entry *each = plan->items + first; each < plan->items + plan->count; each++) {
+    for (const htn_entry *each = plan->items + first; each < array_end(plan); each++) {
         const node *task = &t->act->children[each->task];
         bool is_step = task->kind == &step_kind;
         if ((is_step || each->method == HTN_UNDECIDED) && told++ < TOLD_LIMIT)

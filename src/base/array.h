@@ -35,4 +35,7 @@ bool array_grow(memory *mem, void *items, uint32_t *capacity, size_t wanted, siz
     (memory_free(mem, (void *)(array)->items, ARRAY_ITEM_SIZE(array) * (array)->capacity),         \
      (array)->items = NULL, (array)->count = (array)->capacity = 0)
 
+/* Just past the last item. C forbids adding even 0 to the NULL of an empty array. */
+#define array_end(array) ((array)->count ? (array)->items + (array)->count : (array)->items)
+
 #endif

@@ -314,6 +314,7 @@ static void keep_letters(archive *a, letters *box, const char *what)
             continue;
         count--;
         archive_agent(a, &each->agent);
+        archive_check(a, !a->alone || each->agent == a->is, "an event");
         keep_event(a, each->agent, &each->content, what);
         if (a->loading && !a->failed && !post(a->world, box, read.agent, read.content))
             archive_no_memory(a);

@@ -4,7 +4,7 @@
 
 static break_point *find(break_list *list, const char *act, uint64_t agent)
 {
-    for (break_point *each = list->items; each < list->items + list->count; each++)
+    for (break_point *each = list->items; each < array_end(list); each++)
         if (each->agent == agent && strcmp(text_string(&each->act), act) == 0)
             return each;
     return NULL;
@@ -50,7 +50,7 @@ bool breaks_match(const break_list *list, const trace_entry *entry, text *path)
     if (entry->step != TRACE_START)
         return false;
     const char *label = node_label(entry->act);
-    for (const break_point *each = list->items; each < list->items + list->count; each++) {
+    for (const break_point *each = list->items; each < array_end(list); each++) {
         const char *wanted = text_string(&each->act);
         /* A path has its act's label in it, which spares making most paths. */
         if ((each->agent && each->agent != agent_id(entry->head.agent)) || !strstr(wanted, label))
@@ -64,7 +64,7 @@ bool breaks_match(const break_list *list, const trace_entry *entry, text *path)
 void breaks_write(const break_list *list, pen *p)
 {
     pen_open(p, '[');
-    for (const break_point *each = list->items; each < list->items + list->count; each++) {
+    for (const break_point *each = list->items; each < array_end(list); each++) {
         pen_open(p, '{');
         pen_string(pen_key(p, "act"), text_string(&each->act));
         pen_number(pen_key(p, "agent"), (double)each->agent);

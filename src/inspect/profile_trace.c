@@ -120,7 +120,7 @@ static void put_events(pen *out, const profile *p, const tick_list *kept,
                        const profile_slice **sorted)
 {
     uint32_t next = 0;
-    for (const profile_bar *bar = p->bars.items; bar < p->bars.items + p->bars.count; bar++) {
+    for (const profile_bar *bar = p->bars.items; bar < array_end(&p->bars); bar++) {
         bool written = false;
         for (; next < kept->count && start_of(kept->items[next]) <= bar->slowest_start; next++) {
             written |= kept->items[next]->number == bar->slowest;
@@ -176,7 +176,7 @@ static void put_branches(pen *out, const profile *p)
 static void put_bars(pen *out, const profile *p)
 {
     pen_open(pen_key(out, "bars"), '[');
-    for (const profile_bar *bar = p->bars.items; bar < p->bars.items + p->bars.count; bar++) {
+    for (const profile_bar *bar = p->bars.items; bar < array_end(&p->bars); bar++) {
         pen_open(out, '{');
         put_count(pen_key(out, "first"), bar->first);
         put_count(pen_key(out, "last"), bar->last);

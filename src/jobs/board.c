@@ -141,8 +141,7 @@ static uint64_t hash_job(world *w, const job *of, uint64_t hash)
 static uint64_t hash_worker(const worker *of, uint64_t hash)
 {
     hash = hash_word(hash_word(hash, agent_id(of->agent)), of->keeps ? of->current->id : 0);
-    for (const queue_entry *each = of->queue.items; each < of->queue.items + of->queue.count;
-         each++)
+    for (const queue_entry *each = of->queue.items; each < array_end(&of->queue); each++)
         hash = hash_number(hash_word(hash_word(hash, each->job->id), each->claim), each->cost);
     return hash_number(hash_word(hash, of->seeks), of->timed ? of->alarm.rank : 0);
 }

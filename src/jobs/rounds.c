@@ -147,7 +147,7 @@ static bool list_on_offer(job_board *of, wits_priority priority)
     return true;
 }
 
-/* Lists the workers who matter in `bids`, and makes room for two matrices. */
+/* Lists the workers who matter in `bids`, and makes room for two matrices, which is never NULL. */
 static bool lay_out(job_board *of, wits_priority priority)
 {
     memory *mem = of->world->mem;
@@ -159,7 +159,8 @@ static bool lay_out(job_board *of, wits_priority priority)
     EACH_IN_RING (worker, each, &of->workers, in_board)
         if (any_dirty ? each->level <= priority : seeks_at(each, priority))
             all->bids.items[all->bids.count++] = (bid){each};
-    return array_reserve(mem, &all->costs, 2 * (size_t)all->bids.count * all->jobs_in_hand.count) &&
+    size_t cells = (size_t)all->bids.count * all->jobs_in_hand.count;
+    return array_reserve(mem, &all->costs, 2 * cells + 1) &&
            (all->solver || (all->solver = assignment_new(mem)));
 }
 

@@ -330,13 +330,28 @@ static void migrate(archive *a, const load_request *asked)
                 asked->migrate(a, home->handles[lane], asked->user);
 }
 
+/* A few bytes can stand for a huge map, so a save may add no more than the memory limit. */
+static void read_state(archive *a)
+{
+    memory *mem = a->world->mem;
+    size_t limit = mem->limit;
+    bool limited = mem->limited;
+    if (limit && limit <= SIZE_MAX - mem->used && !a->seamless) {
+        mem->limit += mem->used;
+        mem->limited = true;
+    }
+    keep_state(a);
+    mem->limit = limit;
+    mem->limited = limited;
+}
+
 static void read_rest(archive *a)
 {
     const save *s = a->save;
     a->world->loading = true;
     section_begin(a, "play", 1, &(size_t){0}); /* a world alone can be loaded from a play's save */
     section_keep(a, "tables", keep_tables);
-    keep_state(a);
+    read_state(a);
     for (uint32_t i = 0; i < s->section_count; i++)
         if (!s->sections[i].opened)
             archive_fail(a, WITS_ERROR_LOAD,

@@ -34,7 +34,7 @@ static bool put_in_front(search *s, uint32_t task, uint32_t depth)
 static bool list_rest(search *s, const htn_plan *old, uint32_t from)
 {
     uint32_t depth = old->items[from].depth;
-    for (const htn_entry *each = old->items + from; each < old->items + old->count; each++) {
+    for (const htn_entry *each = old->items + from; each < array_end(old); each++) {
         if (each->depth > depth)
             continue;
         depth = each->depth;

@@ -123,7 +123,7 @@ static void release(world *w, record *gone)
 static uint32_t sweep(world *w, record_list *list, const record_query *query)
 {
     uint32_t kept = 0, meant = 0;
-    for (record *each = list->items; list->count && each < list->items + list->count; each++) {
+    for (record *each = list->items; each < array_end(list); each++) {
         bool is = query && is_meant(w, each, query);
         meant += is;
         if (is || has_expired(w, each))

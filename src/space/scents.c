@@ -266,9 +266,14 @@ bool scents_put(world *w, scent_field *field, seat source, const emission *made)
                          LEVEL_LIMIT, HEIGHT_LIMIT);
     origin from = origin_of(source);
     laid.source = from.agent;
+    uint32_t layers = field->layers.count;
     scent_layer *layer = layer_for(w, field, &from, made);
     symbol_drop(from.team);
-    return (layer && lay(w, layer, laid, w->now + 1 / made->spread)) || fault_no_memory(&w->fault);
+    if (layer && lay(w, layer, laid, w->now + 1 / made->spread))
+        return true;
+    if (field->layers.count > layers)
+        free_layer(w, field->layers.items[--field->layers.count]);
+    return fault_no_memory(&w->fault);
 }
 
 /* ---- Smelling ---- */

@@ -182,5 +182,48 @@ START_TEST(a_load_survives_the_failure_of_any_allocation)
 }
 END_TEST
 
-SUITE("api saved space", a_question_for_a_path_is_put_again_to_whoever_finds_paths,
+START_TEST(a_load_may_add_no_more_than_the_memory_limit)
+{
+    host first = {0}, h = {0};
+    wits_world *w = open_world(&first, NULL);
+    wits_world_def def = host_def(&h);
+    def.memory_limit = 1 << 20;
+    wits_world *small = open_with(&h, def, NULL);
+    ASSERT_OK(w, wits_make_voxels(w, 80, 80, 60)); /* 2 bytes a cell: 0.8 MB */
+    carry(w, small);
+    carry(w, small); /* beside the old one, which does not count */
+
+    const void *bytes;
+    size_t size, held = h.peak = h.bytes;
+    ASSERT_OK(w, wits_make_voxels(w, 100, 100, 60));
+    ASSERT_OK(w, wits_save(w, &bytes, &size));
+    uint64_t before = hash_of(small);
+    ASSERT_FAILS(small, wits_load(small, bytes, size, NULL), WITS_ERROR_MEMORY, "memory");
+    ck_assert_uint_lt(h.peak, held + def.memory_limit);
+    ck_assert_uint_eq(hash_of(small), before);
+    close_world(&first);
+    close_world(&h);
+}
+END_TEST
+
+START_TEST(a_scent_that_finds_no_memory_leaves_no_trace)
+{
+    wits_status status = WITS_ERROR_MEMORY;
+    for (size_t failing = 0; status == WITS_ERROR_MEMORY; failing++) {
+        host h = {0};
+        wits_world *w = open_world(&h, NULL);
+        uint64_t before = hash_of(w);
+        h.fail_at = h.requests + failing;
+        h.fail_for = 1;
+        status = wits_leave_scent(w, 0, &(wits_vec){0}, 3, "musk", 1, 1);
+        ck_assert_int_eq(hash_of(w) != before, status == WITS_OK);
+        close_world(&h);
+    }
+    ck_assert_int_eq(status, WITS_OK);
+}
+END_TEST
+
+SUITE("api saved space", a_load_may_add_no_more_than_the_memory_limit,
+      a_scent_that_finds_no_memory_leaves_no_trace,
+      a_question_for_a_path_is_put_again_to_whoever_finds_paths,
       a_ray_is_asked_again_from_where_it_was_asked, a_load_survives_the_failure_of_any_allocation)

@@ -112,7 +112,7 @@ static NEVER_INLINE bool make_room(jumper *j, size_t wanted)
     j->table.count = (uint32_t)slots;
     j->table_bits = bits;
     memset(j->table.items, 0, slots * sizeof *j->table.items);
-    for (jump_node *node = j->nodes.items; node < j->nodes.items + j->nodes.count; node++) {
+    for (jump_node *node = j->nodes.items; node < array_end(&j->nodes); node++) {
         node->slot = slot_of(j, node->record);
         j->table.items[node->slot] = node->record;
     }

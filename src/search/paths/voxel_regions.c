@@ -44,7 +44,7 @@ static void survey_node(const voxel_box *box, const traveller *t, uint32_t node,
     hop_list hops;
     hops_from(t, node, stance, false, &hops);
     survey_spot(survey, spot);
-    for (const hop *way = hops.items; way < hops.items + hops.count; way++)
+    for (const hop *way = hops.items; way < array_end(&hops); way++)
         if (way->node > node || way->stance != stance || way->length > 1)
             survey_tie(survey, spot, spot_of(box, way->node));
 }
