@@ -120,7 +120,7 @@ unit_libraries = libengine.la $(LUA_LIBS) $(CHECK_LIBS)
 serve_libraries = libserve.la $(unit_libraries)
 public_libraries = libwits.la $(LUA_LIBS) $(LIBM) $(THREAD_LIBS)
 
-check_PROGRAMS = $(host_programs) $(bench_programs)
+check_PROGRAMS = $(host_programs) $(bench_programs) tests/fuzz/replay
 if HAVE_CHECK
 check_PROGRAMS += $(unit_programs)
 TESTS = $(unit_programs)
@@ -130,6 +130,16 @@ endif
 check-programs: $(check_PROGRAMS)
 host-programs: $(host_programs)
 unit-programs: $(unit_programs)
+
+# ---- The fuzz targets, in a replayer, and for scripts/fuzz under libFuzzer ----
+
+tests_fuzz_replay_SOURCES = $(fuzz_sources) tests/fuzz/replay.c
+tests_fuzz_replay_LDADD = libengine.la $(LUA_LIBS)
+
+EXTRA_PROGRAMS = tests/fuzz/libfuzzer
+tests_fuzz_libfuzzer_SOURCES = $(fuzz_sources) tests/fuzz/libfuzzer.c
+tests_fuzz_libfuzzer_LDADD = $(tests_fuzz_replay_LDADD)
+tests_fuzz_libfuzzer_LDFLAGS = -fsanitize=fuzzer
 
 # ---- The tarball ----
 

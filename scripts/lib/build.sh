@@ -32,6 +32,8 @@ configure_variant() {
     [[ $build_root != "$root/build" || -L $build_root ]] || configure=../../configure
     case $1 in
     sanitize) options+=(--enable-sanitizers "CFLAGS=-O1 -g1") ;;
+    fuzz) options+=(--disable-shared --enable-sanitizers CC=clang
+        "CFLAGS=-O1 -g1 -fsanitize=fuzzer-no-link") ;;
     strict) options+=(--enable-werror CFLAGS=-O2) ;;
     gcc-O? | clang-O?) options+=(--disable-shared "CC=${1%-*}" "CFLAGS=-${1#*-}") ;;
     no-hooks) options+=("CPPFLAGS=${CPPFLAGS-} -DWITS_NO_HOOKS") ;;
@@ -55,7 +57,7 @@ make_variant() {
     make -s -j"$cores" --no-print-directory LIBTOOLFLAGS=--silent "$@"
 }
 
-# build VARIANT MAKE-ARGUMENT...: the variants are default, sanitize, strict, dist, arm,
+# build VARIANT MAKE-ARGUMENT...: the variants are default, sanitize, strict, dist, arm, fuzz,
 # no-hooks, and those such as clang-O2.
 build() {
     mkdir -p "$build_root/$1"

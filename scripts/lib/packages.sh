@@ -28,6 +28,7 @@ node          nodejs         nodejs                 nodejs        node
 npm           npm            npm                    npm           node
 chromium      chromium       chromium               chromium      chromium
 clang         clang          clang                  clang         llvm
+libfuzzer     libclang-rt-dev compiler-rt           compiler-rt   llvm
 qemu-aarch64  qemu-user      qemu-user              qemu-user     -
 arm-cc        gcc-aarch64-linux-gnu,libc6-dev-arm64-cross - - -
 '
@@ -68,6 +69,7 @@ is_present() {
     chromium) [[ -n ${CHROMIUM-} ]] || have chromium || have chromium-browser ;;
     lua) stock_lua >/dev/null ;;
     scipy) python_with_scipy >/dev/null ;;
+    libfuzzer) compgen -G "$(clang -print-resource-dir 2>&1)/lib/*/libclang_rt.fuzzer*" >/dev/null ;;
     graphviz) have dot ;;
     jansson | zlib) pkg-config --exists "$1" 2>/dev/null ;;
     microhttpd) pkg-config --exists "libmicrohttpd >= 0.9.74" 2>/dev/null ;;
