@@ -10,7 +10,7 @@ local GEM = land.find(vec(), "$")[1]
 
 -- A colony of one hold: its world, its board, the hold and the dwarves.
 local function start(seed, path)
-  local play = colony(1):start { seed = seed, world = { path = path } }
+  local play = colony(1):start { seed = seed, world = { tick_path = path } }
   local home = play.game[1]
   return play.world, play.world:board(), home, play.world:near(home, 99, { tag = "dwarf" })
 end

@@ -268,7 +268,7 @@ describe("the valley", function()
 
   it("plays the same on the plain and the tuned path", function()
     local function hash(path)
-      return scene:play { ticks = 600, world = { path = path } }.world:hash()
+      return scene:play { ticks = 600, world = { tick_path = path } }.world:hash()
     end
     assert.equal(hash "plain", hash "tuned")
   end)

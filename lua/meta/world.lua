@@ -20,7 +20,7 @@
 ---@field job_budget? integer pairs that a job board weighs in one tick; default 40,000; 0: no limit
 ---@field path_budget? integer work for all path searches in one tick; default 500,000; 0: no limit
 ---@field map? wits.Map
----@field path? "tuned"|"portable"|"plain" how agents are run; all give the same results
+---@field tick_path? "tuned"|"portable"|"plain" how agents are run; all give the same results
 ---@field trace? boolean keeps starts and endings for `world:trace()`
 
 ---A world owns agents, time and events. Its fields are its keys, which win over methods.

@@ -13,7 +13,7 @@ local world_options = {
   path_budget = "count",
   job_budget = "count",
   map = "map",
-  path = { "tuned", "portable", "plain" },
+  tick_path = { "tuned", "portable", "plain" },
   trace = "boolean",
 }
 
@@ -31,7 +31,7 @@ local function world(where, given)
         key.name)
     end
   end
-  spec.where, spec.path = where, path_numbers[spec.path]
+  spec.where, spec.tick_path = where, path_numbers[spec.tick_path]
   spec.turn_budget = math.min(spec.turn_budget or 0, 0xffffffff)
   return native.world(spec)
 end

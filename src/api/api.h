@@ -33,15 +33,15 @@ typedef struct {
     ARRAY(struct known_domain *) domains;
     map world_keys;
     wits_world_def def;
-    private_state *private_lua;   /* NULL in an attached world */
-    text saved;                   /* what wits_save last gave */
-    text dumped;                  /* what wits_dump_qtable last gave */
-    overlay drawn;                /* what wits_overlay last gave */
-    struct path_search *search;   /* of wits_find_route */
-    ARRAY(wits_route_step) steps; /* what wits_get_route last gave */
-    struct assignment *assigner;  /* made by the first wits_assign */
-    recorder *recording;          /* NULL unless one is being made */
-    struct taps *taps;            /* NULL unless one has been */
+    private_state *private_lua;  /* NULL in an attached world */
+    text saved;                  /* what wits_save last gave */
+    text dumped;                 /* what wits_dump_qtable last gave */
+    overlay drawn;               /* what wits_overlay last gave */
+    struct path_search *search;  /* of wits_find_path */
+    ARRAY(wits_path_step) steps; /* what wits_get_path last gave */
+    struct assignment *assigner; /* made by the first wits_assign */
+    recorder *recording;         /* NULL unless one is being made */
+    struct taps *taps;           /* NULL unless one has been */
     uint32_t brains_found;
     bool has_loaded;
     fault last;
@@ -96,7 +96,7 @@ static inline wits_status api_status(world *w, bool succeeded)
     }
 
 /* `number` is the last field of the head. */
-void api_note_route(world *w, entry_kind kind, const wits_route *route, uint64_t number);
+void api_note_route(world *w, entry_kind kind, const wits_path *route, uint64_t number);
 
 /* Each puts the recording between the engine and a callback that the host has just provided. */
 void api_tap_act(world *w, provider *of);

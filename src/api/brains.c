@@ -171,7 +171,7 @@ wits_brain wits_find_brain(wits_world *w, const char *name)
     return found;
 }
 
-const char *wits_brain_path(wits_world *w, wits_brain handle)
+const char *wits_brain_tick_path(wits_world *w, wits_brain handle)
 {
     const known_brain *known = w ? api_brain(w, handle) : NULL;
     if (w && !known)

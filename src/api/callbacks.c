@@ -39,7 +39,7 @@ callback callback_of_function(const world *w, const char *name, const wits_value
     return (callback){CALLBACK_FUNCTION, name, digest_of(0, args, count), agent, agent != NULL};
 }
 
-callback callback_of_route(const wits_agent *agent, const wits_route_question *question)
+callback callback_of_route(const wits_agent *agent, const wits_path_question *question)
 {
     uint64_t flags = question->next_to + 2U * question->partial + 4U * question->smooth;
     uint64_t hash = hash_vec(hash_number(flags, question->range), question->from);

@@ -26,7 +26,7 @@ typedef struct {
 callback callback_of_act(callback_kind kind, const wits_call *call);
 callback callback_of_function(const world *w, const char *name, const wits_value *args,
                               size_t count);
-callback callback_of_route(const wits_agent *agent, const wits_route_question *question);
+callback callback_of_route(const wits_agent *agent, const wits_path_question *question);
 callback callback_of_migration(const wits_agent *agent);
 
 /* Notes one that is about to be made. */

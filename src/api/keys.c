@@ -84,7 +84,7 @@ wits_key wits_find_key(wits_world *w, wits_brain mind, const char *name)
 
 bool api_check_type(world *w, const symbol *name, wits_type type)
 {
-    return (type != WITS_NIL && (unsigned)type <= WITS_ROUTE) ||
+    return (type != WITS_NIL && (unsigned)type <= WITS_PATH) ||
            fault_set(&w->fault, WITS_ERROR_ARGUMENT, "key \"%s\" cannot have the type %d",
                      name->bytes, (int)type);
 }

@@ -248,22 +248,22 @@ static bool play_function(wits_world *w, void *user, const wits_value *args, siz
     return given.head[0].u;
 }
 
-wits_status player_read_route(player *p, entry *from, wits_route *route)
+wits_status player_read_route(player *p, entry *from, wits_path *route)
 {
     if (!array_reserve(&p->mem, &p->steps, from->row_count))
         return player_no_memory(p);
     for (uint32_t i = 0; i < from->row_count; i++) {
         tape_field step[2];
         tape_row(p->from, from, step);
-        p->steps.items[i] = (wits_route_step){step[0].p, (wits_move)step[1].u};
+        p->steps.items[i] = (wits_path_step){step[0].p, (wits_move)step[1].u};
     }
-    *route = (wits_route){p->steps.items, from->row_count, from->head[0].n, from->head[1].u,
-                          from->head[2].s.bytes};
+    *route = (wits_path){p->steps.items, from->row_count, from->head[0].n, from->head[1].u,
+                         from->head[2].s.bytes};
     return WITS_OK;
 }
 
 static void play_route(wits_world *w, void *user, wits_agent agent,
-                       const wits_route_question *question, wits_route *route)
+                       const wits_path_question *question, wits_path *route)
 {
     entry given;
     if (answer(user, callback_of_route(&agent, question), ENTRY_ROUTED, &given))
@@ -335,7 +335,7 @@ wits_status player_provide(player *p, const entry *call)
 {
     const tape_field *f = call->head;
     if (call->kind == ENTRY_PROVIDE_ROUTES)
-        return wits_provide_routes(p->world, f[0].u ? play_route : NULL, p);
+        return wits_provide_paths(p->world, f[0].u ? play_route : NULL, p);
     if (call->kind == ENTRY_PROVIDE_ACT)
         return wits_provide_act(p->world, f[0].s.bytes,
                                 &(wits_act_def){sizeof(wits_act_def), p, f[1].u ? play_start : NULL,
@@ -363,7 +363,7 @@ bool player_open(player *p, tape *from, const char *edits)
                           .memory_limit = (size_t)f[2].u,
                           .instruction_budget = f[3].u,
                           .turn_budget = (uint32_t)f[4].u,
-                          .path = (wits_path)(f[5].u % (WITS_PATH_PLAIN + 1)),
+                          .tick_path = (wits_tick_path)(f[5].u % (WITS_TICK_PLAIN + 1)),
                           .plan_budget = f[6].u,
                           .path_budget = f[7].u,
                           .job_budget = f[8].u};

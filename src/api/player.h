@@ -34,7 +34,7 @@ typedef struct {
     map files;   /* by the hash of the path: a span */
     map strings; /* likewise, for the scripts that the game gave as strings */
     text file, source;
-    ARRAY(wits_route_step) steps;
+    ARRAY(wits_path_step) steps;
 } player;
 
 /* Plays what comes before the first tick. The tape and `edits` must outlive it, and it must not
@@ -64,7 +64,7 @@ const char *player_edited(player *p, const char *path, text *into);
 void player_keep_string(player *p, const char *name, const char *source);
 
 /* Its steps last until the next one is read. */
-wits_status player_read_route(player *p, entry *from, wits_route *route);
+wits_status player_read_route(player *p, entry *from, wits_path *route);
 
 /* Fails the replay. */
 wits_status player_no_memory(player *p);

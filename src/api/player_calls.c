@@ -75,9 +75,9 @@ static wits_status use_points(player *p, entry *call, wits_vec *points)
     wits_squad_def squad = {sizeof squad, f[0].s.bytes, f[1].s.bytes, points, call->row_count};
     if (call->kind == ENTRY_MAKE_SQUAD)
         return wits_make_squad(p->world, &squad, &(wits_squad){0});
-    wits_route_question question = {sizeof question, f[0].p, points, call->row_count,    f[1].n,
-                                    f[2].u,          f[3].u, f[4].u, brain_at(p, f[5].u)};
-    return wits_find_route(p->world, &question, &(wits_route){0});
+    wits_path_question question = {sizeof question, f[0].p, points, call->row_count,    f[1].n,
+                                   f[2].u,          f[3].u, f[4].u, brain_at(p, f[5].u)};
+    return wits_find_path(p->world, &question, &(wits_path){0});
 }
 
 static wits_status post_or_change(player *p, entry *call, wits_job_arg *args)
@@ -148,7 +148,7 @@ static wits_status call_maps(player *p, entry *call)
 {
     const tape_field *f = call->head;
     world *w = p->world;
-    wits_route route;
+    wits_path route;
     switch (call->kind) {
     case ENTRY_MAKE_GRID:
         return wits_make_grid(w, (uint32_t)f[0].u, (uint32_t)f[1].u, (uint32_t)f[2].u);
@@ -168,9 +168,8 @@ static wits_status call_maps(player *p, entry *call)
     case ENTRY_LINK_WAYPOINTS:
         return wits_link_waypoints(w, (uint32_t)f[0].u, (uint32_t)f[1].u, f[2].n, f[3].u);
     case ENTRY_COMPLETE_ROUTE:
-        return player_read_route(p, call, &route) == WITS_OK
-                   ? wits_complete_route(w, f[3].u, &route)
-                   : WITS_ERROR_MEMORY;
+        return player_read_route(p, call, &route) == WITS_OK ? wits_complete_path(w, f[3].u, &route)
+                                                             : WITS_ERROR_MEMORY;
     case ENTRY_MAKE_NOISE:
         return wits_make_noise(w, f[0].a, &f[1].p, f[3].n, f[2].s.bytes);
     case ENTRY_LEAVE_SCENT:

@@ -16,7 +16,7 @@ typedef struct {
 typedef struct taps {
     map by_provider;
     wits_world_def def; /* the host's own */
-    wits_route_fn *find_route;
+    wits_path_fn *find_route;
     void *find_route_user;
     text file; /* the last that was read from the file system */
 } taps;
@@ -71,7 +71,7 @@ static bool tap_function(wits_world *w, void *user, const wits_value *args, size
 }
 
 /* A route whose steps cannot be read is noted with a cost that is refused in the same words. */
-void api_note_route(world *w, entry_kind kind, const wits_route *route, uint64_t number)
+void api_note_route(world *w, entry_kind kind, const wits_path *route, uint64_t number)
 {
     bool readable = (route->steps || !route->step_count) && route->step_count <= INT32_MAX;
     size_t count = readable && !route->why ? route->step_count : 0;
@@ -82,7 +82,7 @@ void api_note_route(world *w, entry_kind kind, const wits_route *route, uint64_t
 }
 
 static void tap_route(wits_world *w, void *user, wits_agent agent,
-                      const wits_route_question *question, wits_route *route)
+                      const wits_path_question *question, wits_path *route)
 {
     const taps *all = user;
     api_note_callback(w, callback_of_route(&agent, question));
@@ -219,7 +219,7 @@ static bool begin(world *w, const wits_recording_def *given)
     archive *out = &api->recording->tape.out;
     recorder_begin(api->recording, w, given);
     API_NOTE(w, ENTRY_GAME, TEXT_FIELD(WITS_VERSION), {def->seed}, {def->memory_limit},
-             {def->instruction_budget}, {def->turn_budget}, {def->path}, {def->plan_budget},
+             {def->instruction_budget}, {def->turn_budget}, {def->tick_path}, {def->plan_budget},
              {def->path_budget}, {def->job_budget}, {def->log != NULL});
     tape_flush(&api->recording->tape);
     if (!out->failed && (api->taps = memory_alloc(w->mem, sizeof(taps))))

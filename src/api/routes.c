@@ -2,7 +2,7 @@
 #include "space/routes.h"
 #include "api/api.h"
 
-static bool check_question(world *w, const wits_route_question *question)
+static bool check_question(world *w, const wits_path_question *question)
 {
     if (!world_terrain(w))
         return fault_set(&w->fault, WITS_ERROR_STATE, "the world has no map");
@@ -16,7 +16,7 @@ static bool check_question(world *w, const wits_route_question *question)
 }
 
 /* A search mends the map's caches, which would otherwise count against the next tick's budget. */
-static void note_question(world *w, const wits_route_question *asked, const known_brain *known)
+static void note_question(world *w, const wits_path_question *asked, const known_brain *known)
 {
     API_NOTE_ROWS(w, ENTRY_FIND_ROUTE, asked->goal_count, {.p = asked->from}, {.n = asked->range},
                   {asked->next_to}, {asked->partial}, {asked->smooth},
@@ -25,13 +25,13 @@ static void note_question(world *w, const wits_route_question *asked, const know
         API_NOTE_ROW(w, {.p = asked->goals[i]});
 }
 
-wits_status wits_find_route(wits_world *w, const wits_route_question *given, wits_route *route)
+wits_status wits_find_path(wits_world *w, const wits_path_question *given, wits_path *path)
 {
     if (!w)
         return WITS_ERROR_ARGUMENT;
     api_side *api = api_of(w);
-    wits_route_question question = {0};
-    if (!api_given(w, given, "question") || !api_given(w, route, "route") ||
+    wits_path_question question = {0};
+    if (!api_given(w, given, "question") || !api_given(w, path, "path") ||
         !api_read_def(&question, sizeof question, given, &w->fault) ||
         !check_question(w, &question))
         return api_failure(w);
@@ -49,34 +49,34 @@ wits_status wits_find_route(wits_world *w, const wits_route_question *given, wit
     const path_result *result = path_outcome(api->search);
     if (status == PATH_OUT_OF_MEMORY)
         return api_status(w, fault_no_memory(&w->fault));
-    *route = status == PATH_FOUND || status == PATH_PARTIAL
-                 ? (wits_route){(const wits_route_step *)result->steps, result->step_count,
-                                result->cost, status == PATH_PARTIAL}
-                 : (wits_route){.why = path_status_words(status)};
+    *path = status == PATH_FOUND || status == PATH_PARTIAL
+                ? (wits_path){(const wits_path_step *)result->steps, result->step_count,
+                              result->cost, status == PATH_PARTIAL}
+                : (wits_path){.why = path_status_words(status)};
     return WITS_OK;
 }
 
-wits_status wits_get_route(wits_world *w, wits_agent agent, wits_key handle, wits_route *route)
+wits_status wits_get_path(wits_world *w, wits_agent agent, wits_key handle, wits_path *path)
 {
     if (!w)
         return WITS_ERROR_ARGUMENT;
     api_side *api = api_of(w);
     value held;
-    if (!api_given(w, route, "route") || !api_read(w, agent, handle, WITS_ROUTE, &held))
+    if (!api_given(w, path, "path") || !api_read(w, agent, handle, WITS_PATH, &held))
         return api_failure(w);
     uint32_t length = route_length(held.as.string);
     if (!array_reserve(w->mem, &api->steps, length))
         return api_status(w, fault_no_memory(&w->fault));
     for (uint32_t i = 0; i < length; i++) {
         path_step step = route_step(held.as.string, i);
-        api->steps.items[i] = (wits_route_step){step.to, (wits_move)step.move};
+        api->steps.items[i] = (wits_path_step){step.to, (wits_move)step.move};
     }
-    *route = (wits_route){api->steps.items, length, route_cost(held.as.string),
-                          route_is_partial(held.as.string)};
+    *path = (wits_path){api->steps.items, length, route_cost(held.as.string),
+                        route_is_partial(held.as.string)};
     return WITS_OK;
 }
 
-wits_status wits_provide_routes(wits_world *w, wits_route_fn *find, void *user)
+wits_status wits_provide_paths(wits_world *w, wits_path_fn *find, void *user)
 {
     if (!w)
         return WITS_ERROR_ARGUMENT;
@@ -87,14 +87,14 @@ wits_status wits_provide_routes(wits_world *w, wits_route_fn *find, void *user)
     return WITS_OK;
 }
 
-wits_status wits_complete_route(wits_world *w, uint64_t id, const wits_route *route)
+wits_status wits_complete_path(wits_world *w, uint64_t id, const wits_path *path)
 {
     if (!w)
         return WITS_ERROR_ARGUMENT;
     value answer;
-    if (!api_given(w, route, "route") || !route_from_host(w, route, &answer))
+    if (!api_given(w, path, "path") || !route_from_host(w, path, &answer))
         return api_failure(w);
-    api_note_route(w, ENTRY_COMPLETE_ROUTE, route, id);
-    command_complete(w, id, route->why ? WITS_FAILURE : WITS_SUCCESS, answer);
+    api_note_route(w, ENTRY_COMPLETE_ROUTE, path, id);
+    command_complete(w, id, path->why ? WITS_FAILURE : WITS_SUCCESS, answer);
     return WITS_OK;
 }

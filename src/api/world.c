@@ -93,9 +93,10 @@ static void release(world *w, private_state *private_lua)
 static bool read_world_def(wits_world_def *into, const wits_world_def *given, fault *problem)
 {
     return api_read_def(into, sizeof *into, given, problem) &&
-           ((unsigned)into->path <= WITS_PATH_PLAIN ||
-            fault_set(problem, WITS_ERROR_ARGUMENT, "the def's `path` is %d, which is no wits_path",
-                      (int)into->path));
+           ((unsigned)into->tick_path <= WITS_TICK_PLAIN ||
+            fault_set(problem, WITS_ERROR_ARGUMENT,
+                      "the def's `tick_path` is %d, which is no wits_tick_path",
+                      (int)into->tick_path));
 }
 
 /* With `lua` NULL, the world gets a private state. */

@@ -70,7 +70,7 @@ static value constant_value(lua_State *L, program *p, int index)
 wits_type key_spec_type(lua_State *L, int index)
 {
     lua_getfield(L, index, "type");
-    wits_type type = WITS_ROUTE;
+    wits_type type = WITS_PATH;
     while (type > WITS_BOOLEAN && strcmp(type_name(type), luaL_checkstring(L, -1)) != 0)
         type--;
     lua_pop(L, 1);

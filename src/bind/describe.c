@@ -84,7 +84,7 @@ static void describe_route(pen *p, const symbol *route)
 
 void describe_value(world *w, const value *of, pen *p)
 {
-    if (of->type == WITS_ROUTE) {
+    if (of->type == WITS_PATH) {
         describe_route(p, of->as.string);
         return;
     }

@@ -113,7 +113,7 @@ value check_route(lua_State *L, world *w, int index)
 {
     if (!lua_istable(L, index))
         return check_value(L, w, index, "the path");
-    return (value){WITS_ROUTE, {.string = read_list(L, w, lua_absindex(L, index))}};
+    return (value){WITS_PATH, {.string = read_list(L, w, lua_absindex(L, index))}};
 }
 
 typedef struct {

@@ -93,7 +93,7 @@ void push_value(lua_State *L, world *w, const value *of)
     case WITS_TABLE:
         bind_push_ref(L, w, of->as.table);
         break;
-    case WITS_ROUTE:
+    case WITS_PATH:
         push_route(L, symbol_hold(of->as.string));
         break;
     default:

@@ -25,8 +25,8 @@ static void check_given_key(lua_State *L, world *w, const brain *mind)
         raise_error(L, "key \"%s\" is given an agent of another world", search.wanted);
     if (value_has_nan(&given))
         raise_error(L, "key \"%s\" cannot hold NaN", search.wanted);
-    if (declared && declared->type == WITS_ROUTE && given.type == WITS_TABLE)
-        given.type = WITS_ROUTE;
+    if (declared && declared->type == WITS_PATH && given.type == WITS_TABLE)
+        given.type = WITS_PATH;
     if (declared && !(key_is_writable(declared, &w->fault) &&
                       key_accepts(declared->name, declared->type, &given, &w->fault)))
         raise_fault(L, &w->fault);
@@ -41,8 +41,8 @@ static int fill_agent(lua_State *L)
     for (lua_pushnil(L); lua_istable(L, 2) && lua_next(L, 2); lua_pop(L, 1)) {
         const key *declared = scope_find(at.block->brain->keys, find_symbol(L, w, -2));
         if (declared) {
-            value given = declared->type == WITS_ROUTE ? check_route(L, w, -1)
-                                                       : check_value(L, w, -1, "the value");
+            value given = declared->type == WITS_PATH ? check_route(L, w, -1)
+                                                      : check_value(L, w, -1, "the value");
             key_accepts(declared->name, declared->type, &given, &w->fault);
             cell to = cell_of_agent(at, declared);
             cell_store(&to, given);

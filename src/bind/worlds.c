@@ -189,7 +189,7 @@ int new_world(lua_State *L)
         .instruction_budget =
             (uint64_t)integer_field(L, "instruction_budget", DEFAULT_INSTRUCTION_BUDGET),
         .turn_budget = (uint32_t)integer_field(L, "turn_budget", 0),
-        .path = (wits_path)integer_field(L, "path", WITS_PATH_TUNED),
+        .tick_path = (wits_tick_path)integer_field(L, "tick_path", WITS_TICK_TUNED),
         .plan_budget = (uint64_t)integer_field(L, "plan_budget", DEFAULT_PLAN_BUDGET),
         .path_budget = (uint64_t)integer_field(L, "path_budget", DEFAULT_PATH_BUDGET),
         .job_budget = (uint64_t)integer_field(L, "job_budget", DEFAULT_JOB_BUDGET),

@@ -325,7 +325,7 @@ void archive_table(archive *a, script_ref *held)
 
 void archive_value(archive *a, value *held)
 {
-    archive_typed(a, (wits_type)archive_below(a, held->type, WITS_ROUTE + 1), held);
+    archive_typed(a, (wits_type)archive_below(a, held->type, WITS_PATH + 1), held);
 }
 
 void archive_typed(archive *a, wits_type type, value *held)
@@ -357,9 +357,9 @@ void archive_typed(archive *a, wits_type type, value *held)
         archive_check(a, held->as.table, "a table");
         break;
     case WITS_STRING:
-    case WITS_ROUTE:
+    case WITS_PATH:
         archive_name(a, &held->as.string);
-        if (type == WITS_ROUTE && a->loading && !a->failed)
+        if (type == WITS_PATH && a->loading && !a->failed)
             archive_check(a, a->is_route(held->as.string), "a path");
         break;
     default:

@@ -153,7 +153,7 @@ void cell_store(const cell *to, value given)
 static bool write_as_route(const cell *to, script_ref list)
 {
     world *w = to->world;
-    value route = {WITS_ROUTE, {.string = w->script->route(w, list)}};
+    value route = {WITS_PATH, {.string = w->script->route(w, list)}};
     bool written = route.as.string ? cell_write(to, route)
                                    : fault_prefix(&w->fault, "key \"%s\": ", to->name->bytes);
     value_drop(w, &route);
@@ -164,7 +164,7 @@ bool cell_write(const cell *to, value given)
 {
     if (!to->key)
         return write_loose(to, given);
-    if (UNLIKELY(to->key->type == WITS_ROUTE && given.type == WITS_TABLE))
+    if (UNLIKELY(to->key->type == WITS_PATH && given.type == WITS_TABLE))
         return write_as_route(to, given.as.table);
     world *w = to->world;
     if (!key_is_writable(to->key, &w->fault) ||

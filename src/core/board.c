@@ -62,7 +62,7 @@ void board_keep(archive *a, board *of)
         value held = each ? value_hold(a->world, column_stored(each, values, 0)) : value_nil();
         bool tested = each && values->tested & 1;
         archive_name(a, &name);
-        wits_type type = (wits_type)archive_below(a, each ? each->type : 0, WITS_ROUTE + 1);
+        wits_type type = (wits_type)archive_below(a, each ? each->type : 0, WITS_PATH + 1);
         archive_value(a, &held);
         archive_flag(a, &tested);
         if (each)

@@ -50,7 +50,7 @@ typedef struct {
     uint64_t provisions; /* counts changes to them */
     bool commands_by_default;
     script_ref default_stand_in;
-    wits_route_fn *find_route; /* in place of a provider of "find_path" */
+    wits_path_fn *find_route; /* in place of a provider of "find_path" */
     void *find_route_user;
 
     /* Whom the running callback is called for, so that bulk access need not look them up. */

@@ -83,7 +83,7 @@ static size_t item_size(wits_type type)
         [WITS_NUMBER] = sizeof(double),    [WITS_INTEGER] = sizeof(int64_t),
         [WITS_STRING] = sizeof(symbol *),  [WITS_VEC] = sizeof(wits_vec),
         [WITS_AGENT] = sizeof(wits_agent), [WITS_TABLE] = sizeof(script_ref),
-        [WITS_ROUTE] = sizeof(symbol *),
+        [WITS_PATH] = sizeof(symbol *),
     };
     return sizes[type];
 }

@@ -15,7 +15,7 @@ enum { CACHE_LINE = 64, PREFETCH_LIMIT = 4096 };
 
 static bool brain_batches(const world *w, const brain *mind)
 {
-    if (w->path == WITS_PATH_PLAIN || mind->program->traits & ACT_SOLITARY)
+    if (w->tick_path == WITS_TICK_PLAIN || mind->program->traits & ACT_SOLITARY)
         return false;
     for (const node *n = mind->program->last; n; n = n->previous)
         if (act_runs_singly(w, n))
@@ -108,8 +108,8 @@ static lanes admitted(block *home, lanes wanting, uint32_t *spare_turns)
 /* Steering keeps no trace, and may give an agent one turn more than it needs. */
 static bool may_steer(const frame *f, lanes set)
 {
-    return f->world->path != WITS_PATH_PLAIN && !HOOKED(f->observed) && !f->world->turn_budget &&
-           f->block->brain->restart && bits_count(set) >= STEER_FROM;
+    return f->world->tick_path != WITS_TICK_PLAIN && !HOOKED(f->observed) &&
+           !f->world->turn_budget && f->block->brain->restart && bits_count(set) >= STEER_FROM;
 }
 
 /* A turn may wake, despawn or replace any agent, so the next is chosen only after it. */
@@ -117,7 +117,7 @@ static NEVER_INLINE void run_singly(frame *f, lanes rest, uint32_t *spare_turns)
 {
     world *w = f->world;
     block *home = f->block;
-    bool plain = w->path == WITS_PATH_PLAIN;
+    bool plain = w->tick_path == WITS_TICK_PLAIN;
     steering ahead;
     if (may_steer(f, rest & home->awake))
         steering_begin(&ahead, f, rest & home->awake);
@@ -162,7 +162,7 @@ static void visit(world *w, block *home, uint32_t *spare_turns)
         due = home->pace->due;
     else
         ring_alarms(w, home);
-    if (awake_in(w, home) || w->path == WITS_PATH_PLAIN) {
+    if (awake_in(w, home) || w->tick_path == WITS_TICK_PLAIN) {
         frame f = frame_of(home);
         home->stale = 0;
         due &= able_in(w, home);

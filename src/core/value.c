@@ -41,7 +41,7 @@ void ref_drop(world *w, script_ref ref)
 
 value value_hold(world *w, value held)
 {
-    if (held.type == WITS_STRING || held.type == WITS_ROUTE)
+    if (held.type == WITS_STRING || held.type == WITS_PATH)
         symbol_hold(held.as.string);
     else if (held.type == WITS_TABLE)
         ref_hold(w, held.as.table);
@@ -50,7 +50,7 @@ value value_hold(world *w, value held)
 
 void value_drop(world *w, value *held)
 {
-    if (held->type == WITS_STRING || held->type == WITS_ROUTE)
+    if (held->type == WITS_STRING || held->type == WITS_PATH)
         symbol_drop(held->as.string);
     else if (held->type == WITS_TABLE)
         ref_drop(w, held->as.table);
@@ -69,7 +69,7 @@ bool value_equal(world *w, const value *a, const value *b)
     case WITS_INTEGER:
         return a->as.integer == b->as.integer;
     case WITS_STRING:
-    case WITS_ROUTE:
+    case WITS_PATH:
         return a->as.string == b->as.string;
     case WITS_VEC:
         return a->as.vec.x == b->as.vec.x && a->as.vec.y == b->as.vec.y &&
@@ -97,7 +97,7 @@ uint64_t value_hash(world *w, uint64_t hash, const value *of)
     case WITS_INTEGER:
         return hash_word(hash, (uint64_t)of->as.integer);
     case WITS_STRING:
-    case WITS_ROUTE:
+    case WITS_PATH:
         return hash_word(hash, of->as.string->hash);
     case WITS_VEC:
         return hash_number(hash_number(hash_number(hash, of->as.vec.x), of->as.vec.y),

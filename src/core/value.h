@@ -11,7 +11,7 @@ typedef struct {
         bool boolean;
         double number;
         int64_t integer;
-        symbol *string; /* also of a WITS_ROUTE: see space/route.h */
+        symbol *string; /* also of a WITS_PATH: see space/route.h */
         wits_vec vec;
         wits_agent agent;
         script_ref table;

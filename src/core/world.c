@@ -12,8 +12,8 @@ world *world_create(runtime *shared, const wits_world_def *def)
     w->own_memory = own;
     w->mem = def->allocate ? &w->own_memory : &shared->mem;
     w->problem.mem = w->traceback.mem = w->scratch.mem = w->mem;
-    w->path = def->path;
-    w->kernels = def->path == WITS_PATH_TUNED ? best_kernels() : &portable_kernels;
+    w->tick_path = def->tick_path;
+    w->kernels = def->tick_path == WITS_TICK_TUNED ? best_kernels() : &portable_kernels;
     w->seed = def->seed;
     w->instruction_budget = def->instruction_budget;
     w->turn_budget = def->turn_budget;

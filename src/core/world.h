@@ -45,7 +45,7 @@ struct wits_world {
     void (*before_tick)(world *w); /* what a load has left to do, or NULL */
     steering *steering;            /* of the block that is being run */
     profile *profile;              /* NULL unless its ticks are being timed */
-    wits_path path;
+    wits_tick_path tick_path;
 
     runtime *shared;
     memory *mem; /* the runtime's, or `own_memory` */

@@ -151,7 +151,7 @@ static void keep_declarations(archive *a)
     for (uint32_t left = archive_length(a, w->board.keys.count, 2); left && !a->failed; left--) {
         symbol *name = each ? symbol_hold(each->name) : NULL;
         archive_name(a, &name);
-        wits_type type = (wits_type)archive_below(a, each ? each->type : 0, WITS_ROUTE + 1);
+        wits_type type = (wits_type)archive_below(a, each ? each->type : 0, WITS_PATH + 1);
         if (adopts &&
             archive_check(a, type != WITS_NIL && !scope_find(&w->board.keys, name), "a key") &&
             !board_add_key(w, &w->board, name, type, value_nil()))
@@ -250,7 +250,7 @@ static void keep_loose(archive *a, seat at)
     for (uint32_t i = 0; i < count && !a->failed; i++) {
         loose_key read = {0}, *each = a->loading ? &read : a->sorted.items[i].item;
         archive_name(a, &each->name);
-        each->type = (wits_type)archive_below(a, each->type, WITS_ROUTE + 1);
+        each->type = (wits_type)archive_below(a, each->type, WITS_PATH + 1);
         archive_value(a, &each->held);
         if (!a->loading)
             archive_place(a, "agent %" PRIu32 " of brain \"%.80s\": %.80s",

@@ -58,7 +58,7 @@ static void add_value(text *out, const wits_value *of, int digits)
     else if (of->type == WITS_STRING)
         text_format(out, "\"%s\"", of->as.string ? of->as.string : "");
     else if (of->type >= WITS_TABLE)
-        text_format(out, "%s #%06" PRIx64, of->type == WITS_ROUTE ? "a path" : "data",
+        text_format(out, "%s #%06" PRIx64, of->type == WITS_PATH ? "a path" : "data",
                     (uint64_t)of->as.integer & 0xffffff);
     else {
         value plain = {of->type};
@@ -168,7 +168,7 @@ static bool read_changes(memory *mem, span bytes, change_list *into, fault *prob
             each.bytes.bytes = (const char *)a.at;
             tape_value(&a, &each.value);
             each.bytes.size = (size_t)((const char *)a.at - each.bytes.bytes);
-            archive_check(&a, (unsigned)each.value.type <= WITS_ROUTE, "a type");
+            archive_check(&a, (unsigned)each.value.type <= WITS_PATH, "a type");
             if (!array_push(mem, into, each))
                 return fault_no_memory(problem);
         }

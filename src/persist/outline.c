@@ -51,7 +51,7 @@ static void keep_keys(archive *a, arena *room, outline_keys *keys, const scope *
             *each = (outline_key){from->name, from->type, from->drift, from->read_only};
         bool drifts = each->drift.rate != 0;
         keep_name(a, &each->name);
-        each->type = (wits_type)archive_below(a, each->type, WITS_ROUTE + 1);
+        each->type = (wits_type)archive_below(a, each->type, WITS_PATH + 1);
         archive_flag(a, &each->read_only);
         archive_flag(a, &drifts);
         archive_check(a, drifts ? each->type == WITS_NUMBER : each->type != WITS_NIL, "a key");

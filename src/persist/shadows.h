@@ -71,7 +71,7 @@ static inline lanes catch_up_values(block *home, const key *of, uint64_t *old, u
         return catch_up(old, values + 1, 3, count);
     case WITS_STRING:
     case WITS_TABLE:
-    case WITS_ROUTE:
+    case WITS_PATH:
         return catch_up_hashes(home, of, values, old);
     default:
         return catch_up(old, values + 1, 1, count) |
@@ -100,7 +100,7 @@ static ALWAYS_INLINE bool is_unchanged(const block *home, const key_shadow *seen
                 return false;
         return true;
     case WITS_TABLE:
-    case WITS_ROUTE:
+    case WITS_PATH:
         return false;
     default:
         return same_words(old, values + 1, count) &&

@@ -44,7 +44,7 @@ void tape_value(archive *a, wits_value *of)
         break;
     case WITS_INTEGER:
     case WITS_TABLE:
-    case WITS_ROUTE:
+    case WITS_PATH:
         archive_integer(a, &of->as.integer);
         break;
     case WITS_VEC:

@@ -45,12 +45,12 @@
     X(PROVIDE_ACT, ROLE_CALL, "wits_provide_act", "suuuu", "")                                     \
     X(PROVIDE_COMMAND, ROLE_CALL, "wits_provide_command", "s", "")                                 \
     X(PROVIDE_FUNCTION, ROLE_CALL, "wits_provide_function", "s", "")                               \
-    X(PROVIDE_ROUTES, ROLE_CALL, "wits_provide_routes", "u", "")                                   \
+    X(PROVIDE_ROUTES, ROLE_CALL, "wits_provide_paths", "u", "")                                    \
     X(NEXT_COMMAND, ROLE_CALL, "wits_next_command", "", "")                                        \
     X(NEXT_EVENT, ROLE_CALL, "wits_next_event", "", "")                                            \
     X(COMPLETE, ROLE_CALL, "wits_complete", "uuv", "")                                             \
-    X(COMPLETE_ROUTE, ROLE_CALL, "wits_complete_route", "nusu", "pu")                              \
-    X(FIND_ROUTE, ROLE_CALL, "wits_find_route", "pnuuuu", "p")                                     \
+    X(COMPLETE_ROUTE, ROLE_CALL, "wits_complete_path", "nusu", "pu")                               \
+    X(FIND_ROUTE, ROLE_CALL, "wits_find_path", "pnuuuu", "p")                                      \
     X(MAKE_SQUAD, ROLE_CALL, "wits_make_squad", "ss", "p")                                         \
     X(DISBAND, ROLE_CALL, "wits_disband", "u", "")                                                 \
     X(JOIN, ROLE_CALL, "wits_join", "au", "")                                                      \

@@ -102,7 +102,7 @@ static route_status find(frame *f, const node *n, unsigned lane)
     if (status == ROUTE_WAITING)
         return status;
     cell into = cell_named(f, def->into_key, def->into, lane);
-    value route = status == ROUTE_FOUND ? (value){WITS_ROUTE, {.string = answer}} : value_nil();
+    value route = status == ROUTE_FOUND ? (value){WITS_PATH, {.string = answer}} : value_nil();
     if (status == ROUTE_ERROR || !cell_write(&into, route))
         act_fail(f, n, lane);
     else if (status == ROUTE_NONE && answer)
@@ -149,7 +149,7 @@ static bool find_path_prepare(node *n, fault *into)
                          "a path starts at the key \"pos\"; declare it as a vec in the blackboard");
     if (!act_find_key(n, def->into, &def->into_key, into))
         return false;
-    return !def->into_key || def->into_key->type == WITS_ROUTE ||
+    return !def->into_key || def->into_key->type == WITS_PATH ||
            fault_set(into, WITS_ERROR_LOAD, "key \"%s\" holds %s; declare it as wits.key \"path\"",
                      def->into->bytes, type_phrase(def->into_key->type));
 }

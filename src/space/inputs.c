@@ -18,7 +18,7 @@ bool place_check(const place_input *of, fault *into)
 
 bool list_check(const formula *of, fault *into)
 {
-    return may_be(of, WITS_TABLE, WITS_ROUTE) ||
+    return may_be(of, WITS_TABLE, WITS_PATH) ||
            fault_set(into, WITS_ERROR_LOAD, "it needs a path or a list, but \"%.80s\" is %s",
                      of->expression->source, type_phrase(expression_type(of->expression)));
 }

@@ -27,7 +27,7 @@ static bool item_of(world *w, const value *list, uint32_t index, value *out, uin
     *out = value_nil();
     if (list->type == WITS_TABLE)
         return w->script->item(w, list->as.table, index, out, count);
-    if (list->type != WITS_ROUTE)
+    if (list->type != WITS_PATH)
         return fault_set(&w->fault, WITS_ERROR_TYPE, "points must be a list or a path, not %s",
                          type_phrase(list->type));
     *count = route_length(list->as.string);

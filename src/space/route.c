@@ -121,7 +121,7 @@ symbol *route_make(world *w, const path_step *steps, uint32_t count, double cost
 
 symbol *route_of_value(world *w, const value *of)
 {
-    if (of->type == WITS_ROUTE)
+    if (of->type == WITS_PATH)
         return symbol_hold(of->as.string);
     if (of->type == WITS_TABLE)
         return w->script->route(w, of->as.table);
@@ -130,10 +130,10 @@ symbol *route_of_value(world *w, const value *of)
     return NULL;
 }
 
-_Static_assert(sizeof(wits_route_step) == sizeof(path_step) && (int)WITS_MOVE_FLY == (int)MOVE_FLY,
+_Static_assert(sizeof(wits_path_step) == sizeof(path_step) && (int)WITS_MOVE_FLY == (int)MOVE_FLY,
                "the host's steps are the engine's");
 
-bool route_from_host(world *w, const wits_route *given, value *out)
+bool route_from_host(world *w, const wits_path *given, value *out)
 {
     if (given->why)
         return value_from_host(w, &(wits_value){WITS_STRING, {.string = given->why}}, out);
@@ -141,16 +141,16 @@ bool route_from_host(world *w, const wits_route *given, value *out)
     if ((given->step_count && !given->steps) || given->step_count > INT32_MAX ||
         !(given->cost >= 0))
         return fault_set(&w->fault, WITS_ERROR_ARGUMENT,
-                         "the host's route needs its steps, and a cost of 0 or more");
+                         "the host's path needs its steps, and a cost of 0 or more");
     for (uint32_t i = 0; i < given->step_count; i++)
         if (!point_is_finite(given->steps[i].to) || (unsigned)given->steps[i].move >= MOVE_COUNT)
             return fault_set(&w->fault, WITS_ERROR_ARGUMENT,
-                             "step %u of the host's route is not a finite point with a wits_move",
+                             "step %u of the host's path is not a finite point with a wits_move",
                              (unsigned)i);
     symbol *made = route_make(w, (const path_step *)given->steps, (uint32_t)given->step_count,
                               given->cost, given->partial);
     if (made)
-        *out = (value){WITS_ROUTE, {.string = made}};
+        *out = (value){WITS_PATH, {.string = made}};
     return made;
 }
 

@@ -2,7 +2,7 @@
  * symbol. So it never changes, equal ones are one, and it is hashed and saved as any string is.
  * An act keeps one in a FIELD_SYMBOL.
  *
- * A key that is declared as wits.key "path" holds a value of type WITS_ROUTE, with the symbol in
+ * A key that is declared as wits.key "path" holds a value of type WITS_PATH, with the symbol in
  * `as.string`. A script reads that as a list of { to, move } with `cost` and `partial`, and may
  * write such a list, or one of vecs. The steps leave out the start, and there may be none. */
 #ifndef WITS_SPACE_ROUTE_H
@@ -37,7 +37,7 @@ symbol *route_of_value(world *w, const value *of);
 
 /* A route, or with `why` that as a string. The caller holds it. False, with nil and a fault, if it
  * is unsound. */
-bool route_from_host(world *w, const wits_route *given, value *out);
+bool route_from_host(world *w, const wits_path *given, value *out);
 
 /* The first step from `first` on that this mover can no longer take, or else the route's length.
  * Step `first` is taken from `from`. */

@@ -42,7 +42,7 @@ static void finish_with_fault(world *w, ticket *asked)
 /* `answer` is a route, or else a reason or nil. */
 static void finish_with(world *w, ticket *asked, const value *answer)
 {
-    if (answer->type == WITS_ROUTE &&
+    if (answer->type == WITS_PATH &&
         (asked->question.partial || !route_is_partial(answer->as.string)))
         ticket_finish(w, asked, ROUTE_FOUND, symbol_hold(answer->as.string));
     else if (answer->type == WITS_STRING)
@@ -133,9 +133,9 @@ void ticket_check_command(world *w, ticket *asked, bool cancel)
     command *open = command_find(at, asked);
     if (!cancel && open->outcome == WITS_RUNNING)
         return;
-    if (!cancel && open->outcome == WITS_SUCCESS && open->result.type != WITS_ROUTE) {
+    if (!cancel && open->outcome == WITS_SUCCESS && open->result.type != WITS_PATH) {
         fault_set(&w->fault, WITS_ERROR_TYPE,
-                  "the host completed " HOSTED_NAME " with no path; use wits_complete_route");
+                  "the host completed " HOSTED_NAME " with no path; use wits_complete_path");
         finish_with_fault(w, asked);
     } else if (!cancel) {
         finish_with(w, asked, &open->result);
@@ -164,9 +164,9 @@ static void ask_script(world *w, ticket *asked)
 static void ask_callback(world *w, ticket *asked)
 {
     const path_question *own = &asked->question;
-    wits_route_question question = {sizeof question, own->from,    own->goals,   own->goal_count,
-                                    own->range,      own->next_to, own->partial, own->smooth};
-    wits_route given = {0};
+    wits_path_question question = {sizeof question, own->from,    own->goals,   own->goal_count,
+                                   own->range,      own->next_to, own->partial, own->smooth};
+    wits_path given = {0};
     w->host.find_route(w, w->host.find_route_user, asked->agent, &question, &given);
     value answer;
     if (route_from_host(w, &given, &answer))

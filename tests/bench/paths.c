@@ -68,9 +68,9 @@ static void read_queries(course *c, char *text)
 
 static double ask(const course *c, const query *q)
 {
-    wits_route_question question = {sizeof question, q->from, &q->to, 1};
-    wits_route route;
-    check(c, wits_find_route(c->world, &question, &route));
+    wits_path_question question = {sizeof question, q->from, &q->to, 1};
+    wits_path route;
+    check(c, wits_find_path(c->world, &question, &route));
     return route.why ? -1 : route.cost;
 }
 

@@ -224,7 +224,8 @@ void bench_native(void)
     runner ours = sentry_runner("native", CROWD);
     const crowd *c = sentry_crowd(ours);
     char what[64];
-    snprintf(what, sizeof what, "sentries, all native (%s)", wits_brain_path(c->world, c->brain));
+    snprintf(what, sizeof what, "sentries, all native (%s)",
+             wits_brain_tick_path(c->world, c->brain));
     report_ratio(what, race(ours, sentry_yardstick(CROWD), 20), "C if/else", 1);
 }
 

@@ -52,7 +52,7 @@ for _, game in ipairs(GAMES) do
       finish(game, assert(scene:start { from = stream:read "a" }), "from " .. file)
     else
       for _, path in ipairs { "plain", "portable", "tuned" } do
-        local play = scene:start { world = { path = path } }
+        local play = scene:start { world = { tick_path = path } }
         play_until(play, game.ticks // 2)
         local stream <close> = assert(io.open(file, "wb"))
         assert(stream:write(play:save()))

@@ -41,7 +41,7 @@ wits_vec pick_vec(caller *c)
 wits_value pick_value(caller *c)
 {
     static const int64_t integers[] = {0, 1, 2, -1, 7, INT64_MAX, INT64_MIN};
-    wits_value made = {(wits_type)pick(c, WITS_ROUTE + 2)};
+    wits_value made = {(wits_type)pick(c, WITS_PATH + 2)};
     if (made.type == WITS_BOOLEAN)
         made.as.boolean = pick(c, 2);
     else if (made.type == WITS_NUMBER)

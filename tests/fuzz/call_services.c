@@ -167,24 +167,24 @@ static wits_status edit_map(caller *c, wits_world *w)
 static wits_status find_route(caller *c, wits_world *w)
 {
     wits_vec goals[FEW];
-    wits_route route = {0};
+    wits_path route = {0};
     unsigned bits = pick(c, 32);
-    wits_route_question question = {pick_size(c, sizeof question), .goals = goals,
-                                    .next_to = bits & 1, .partial = bits & 2, .smooth = bits & 4};
+    wits_path_question question = {pick_size(c, sizeof question), .goals = goals,
+                                   .next_to = bits & 1, .partial = bits & 2, .smooth = bits & 4};
     question.from = pick_vec(c);
     question.goal_count = pick_vecs(c, goals);
     question.range = bits & 8 ? pick_number(c) : 0;
     question.mover = bits & 16 ? pick_handle(c, &c->brains) : 0;
-    wits_status status = wits_find_route(w, &question, OR_NULL(c, &route));
+    wits_status status = wits_find_path(w, &question, OR_NULL(c, &route));
     if (status == WITS_OK)
         look_at_route(&route);
     return status;
 }
 
-static wits_route pick_route(caller *c)
+static wits_path pick_route(caller *c)
 {
-    static wits_route_step steps[FEW];
-    wits_route made = {steps, pick(c, FEW + 1)};
+    static wits_path_step steps[FEW];
+    wits_path made = {steps, pick(c, FEW + 1)};
     for (size_t i = 0; i < made.step_count; i++) {
         steps[i].to = pick_vec(c);
         steps[i].move = (wits_move)(errs(c) ? 9 : pick(c, 6));
@@ -196,7 +196,7 @@ static wits_route pick_route(caller *c)
 }
 
 static void navigate(wits_world *w, void *user, wits_agent agent,
-                     const wits_route_question *question, wits_route *route)
+                     const wits_path_question *question, wits_path *route)
 {
     call_back_in(user);
     for (size_t i = 0; i < question->goal_count; i++)
@@ -207,9 +207,9 @@ static void navigate(wits_world *w, void *user, wits_agent agent,
 static wits_status give_routes(caller *c, wits_world *w)
 {
     if (!pick(c, 2))
-        return wits_provide_routes(w, pick(c, 4) == 3 ? NULL : navigate, c);
-    wits_route route = pick_route(c);
-    return wits_complete_route(w, pick_handle(c, &c->commands), &route);
+        return wits_provide_paths(w, pick(c, 4) == 3 ? NULL : navigate, c);
+    wits_path route = pick_route(c);
+    return wits_complete_path(w, pick_handle(c, &c->commands), &route);
 }
 
 /* ---- Plans, assignment and learned tables ---- */

@@ -183,7 +183,7 @@ static wits_status look(caller *c, wits_world *w)
     const char *difference = NULL;
     look_at(wits_version());
     look_at(wits_last_error(w));
-    look_at(wits_brain_path(w, pick_handle(c, &c->brains)));
+    look_at(wits_brain_tick_path(w, pick_handle(c, &c->brains)));
     look_at(wits_why(w, agent));
     REQUIRE(wits_now(w) >= 0 && (wits_alive(w, agent) || !wits_host_id(w, agent)));
     if (wits_compare(w, w, &difference) == WITS_OK)
@@ -233,10 +233,10 @@ static wits_status use_key(caller *c, wits_world *w)
     wits_agent agent = pick_agent(c);
     wits_key key = pick_handle(c, &c->keys);
     wits_value read = {WITS_NIL}, given = pick_value(c);
-    wits_route route = {0};
+    wits_path route = {0};
     if (wits_get(w, agent, key, OR_NULL(c, &read)) == WITS_OK)
         look_at_value(&read);
-    if (wits_get_route(w, agent, key, &route) == WITS_OK)
+    if (wits_get_path(w, agent, key, &route) == WITS_OK)
         look_at_route(&route);
     wits_get_number(w, agent, key, &(double){0});
     switch (pick(c, 3)) {

@@ -37,11 +37,11 @@ void look_at(const char *string)
 
 void look_at_value(const wits_value *given)
 {
-    REQUIRE(given->type <= WITS_ROUTE);
+    REQUIRE(given->type <= WITS_PATH);
     look_at(given->type == WITS_STRING ? given->as.string : NULL);
 }
 
-void look_at_route(const wits_route *given)
+void look_at_route(const wits_path *given)
 {
     look_at(given->why);
     for (size_t i = 0; i < given->step_count; i++)

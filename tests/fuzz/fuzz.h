@@ -43,7 +43,7 @@ void report_finding(const char *file, int line, const char *promise, const char 
 /* Each reads all of it, for the sanitizers to watch. A string may be NULL. */
 void look_at(const char *string);
 void look_at_value(const wits_value *given);
-void look_at_route(const wits_route *given);
+void look_at_route(const wits_path *given);
 void look_at_loss(const wits_loss *given);
 
 /* ---- Bytes ---- */

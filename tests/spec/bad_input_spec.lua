@@ -18,7 +18,7 @@ describe("a constructor", function()
 
   it("refuses an option's wrong value, and says what it takes", function()
     refuses(function() wits.world { seed = 1.5 } end, "seed", "1.5")
-    refuses(function() wits.world { path = "fast" } end, "path", "tuned")
+    refuses(function() wits.world { tick_path = "fast" } end, "path", "tuned")
     refuses(function() wits.world { turn_budget = -1 } end, "turn_budget", "-1")
     refuses(function() wits.world { instruction_budget = "lots" } end, "instruction_budget")
     refuses(function() wits.world { on_error = true } end, "on_error", "function")

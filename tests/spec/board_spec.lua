@@ -724,7 +724,7 @@ describe("a board whose own tests post, change, cancel and despawn", function()
       on_end = function(job) endings[job.id] = (endings[job.id] or 0) + 1 end,
     }
     world, board, staff, errors = colony(dig, { 0, 2, 4, 6, 8, 9 },
-      { seed = seed, path = path, job_budget = budget })
+      { seed = seed, tick_path = path, job_budget = budget })
     for tick = 1, 400 do
       meddling = tick <= 40
       for _ = 1, meddling and 15 or 0 do

@@ -187,7 +187,7 @@ for _, path in ipairs(stage.paths) do
         { name = "b", when = "hunger >= 70", run = busy "b" },
         { name = "c", run = wits.set "other = other + 1" },
       }, { n = 0, other = 0, hunger = wits.need { rate = 10 } },
-        { path = path, blackboard = { alarm = false } })
+        { tick_path = path, blackboard = { alarm = false } })
       local function counts()
         return { evaluations(play.agent, 1), evaluations(play.agent, 2) }
       end
@@ -206,7 +206,7 @@ for _, path in ipairs(stage.paths) do
       local play = stage.forever(wits.desires { { name = "a", run = busy "a",
         when = function(self) table.insert(times, self:now()) end,
         reads = { "n > 5", "rooms", "hunger >= 70" } },
-      }, { n = 0, rooms = {}, hunger = wits.need { rate = 10 } }, { path = path })
+      }, { n = 0, rooms = {}, hunger = wits.need { rate = 10 } }, { tick_path = path })
       for _, keys in ipairs { {}, { n = 5 }, { n = 6 }, { n = 7 }, { rooms = {} }, {}, {}, {} } do
         play:tick(keys)
       end
@@ -217,7 +217,7 @@ for _, path in ipairs(stage.paths) do
       local play = stage.forever(wits.desires {
         { name = "a", when = function() end, reads = { "now" }, run = busy "a" },
         { name = "b", when = "pal.n > 0", run = busy "b" },
-      }, { pal = wits.key "agent" }, { path = path })
+      }, { pal = wits.key "agent" }, { tick_path = path })
       local pal = play.world:spawn(wits.brain { blackboard = { n = 0 } })
       play:tick { pal = pal }
       pal.n = 1

@@ -234,7 +234,8 @@ describe("random expressions", function()
           crowd[i] = random_keys(dice)
         end
         for _, path in ipairs(stage.paths) do
-          local world = wits.world { path = path, blackboard = functions.world, on_error = type }
+          local world = wits.world
+            { tick_path = path, blackboard = functions.world, on_error = type }
           for _, values in ipairs(crowd) do
             local agent = world:spawn(brain, values)
             agent.pal = agent

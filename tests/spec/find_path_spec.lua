@@ -118,7 +118,7 @@ describe("the path budget", function()
     local hashes = {}
     for _, path in ipairs(stage.paths) do
       local map, agents = maze(41), {}
-      local world <close> = wits.world { map = map, path_budget = 8000, path = path }
+      local world <close> = wits.world { map = map, path_budget = 8000, tick_path = path }
       for i = 0, 20 do
         agents[i] = world:spawn(brain, { pos = vec(i * 2, i), goal = far })
       end
@@ -267,7 +267,7 @@ describe("shared flow fields", function()
   it("are renewed after an edit, alike on every path, though edits never stop", function()
     local hashes = {}
     for i, path in ipairs(stage.paths) do
-      local world = crowd(20, { path_budget = 500, path = path })
+      local world = crowd(20, { path_budget = 500, tick_path = path })
       stage.run(world, 5)
       world:map():fill(vec(0, 8), vec(8, 8), ".")
       for tick = 1, 25 do

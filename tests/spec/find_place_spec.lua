@@ -171,7 +171,7 @@ describe("memory, heat and queries together", function()
   it("give one hash on every path", function()
     local hashes = {}
     for i, path in ipairs(stage.paths) do
-      local world <close> = wits.world { path = path }
+      local world <close> = wits.world { tick_path = path }
       local all = {}
       for n = 1, 70 do
         all[n] = world:spawn(forager, { pos = vec(n % 10 * 3, n // 10 * 3), team = n % 2 .. "" })

@@ -59,7 +59,7 @@ describe("a place on a map", function()
     local hashes = {}
     for _, path in ipairs(stage.paths) do
       local map = wits.grid(corridor)
-      local world = wits.world { map = map, path = path }
+      local world = wits.world { map = map, tick_path = path }
       local men = wedge(world, 3, vec(1, 1))
       men[1].goal = vec(13, 1)
       for _ = 1, 64 do

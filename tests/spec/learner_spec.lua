@@ -127,7 +127,7 @@ describe("a learner", function()
 
   it("shares its table, so an agent knows at once what an earlier one has learned", function()
     for _, path in ipairs(stage.paths) do
-      local values, world = simple(), wits.world { path = path }
+      local values, world = simple(), wits.world { tick_path = path }
       local brain = wits.brain { blackboard = KEYS, root = learner(values, {}) }
       world:spawn(brain, { x = 1 })
       world:spawn(brain, { x = 0 })

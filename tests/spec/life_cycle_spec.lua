@@ -35,7 +35,7 @@ describe("an ending", function()
   it("is left out of the trace, on every path, if the act did nothing and ended at once", function()
     for _, path in ipairs(stage.paths) do
       local idle = wits.parallel { wits.delay(1, busy "a"), wits.loop "true", "false" }
-      local world = forever(idle, nil, { path = path }).world
+      local world = forever(idle, nil, { tick_path = path }).world
       stage.run(world, 3)
       assert.same({}, world:trace())
     end

@@ -214,7 +214,7 @@ describe("wits.recall", function()
             wits.forget { at = "goal", tag = "food" } },
           wits.wait(100),
         },
-      }, { path = path })
+      }, { tick_path = path })
       local visited = {}
       for tick = 1, 7 do
         for _, x in ipairs(({ [1] = { 9, -4, 2 }, [6] = { 5 } })[tick] or {}) do

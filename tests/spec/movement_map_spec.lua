@@ -288,7 +288,7 @@ end)
 describe("a crowd that moves on a changing map", function()
   local function hashes(path, seed)
     local map = wits.grid { width = 16, height = 16 }
-    local world = wits.world { map = map, path = path, seed = seed, path_budget = 2000 }
+    local world = wits.world { map = map, tick_path = path, seed = seed, path_budget = 2000 }
     local dice = world:spawn(thing, { pos = vec(8, 8) })
     local function cell() return vec(dice:random(0, 15), dice:random(0, 15)) end
     local roots = {

@@ -402,7 +402,7 @@ describe("the story of movement acts", function()
           wits.attack("target", { damage = 1 }):named "attack",
           wits.chase("target", { within = 0 }):named "chase",
           wits.patrol(square):named "patrol",
-        }), nil, { dt = 1, world = { path = path } })
+        }), nil, { dt = 1, world = { tick_path = path } })
         sim:tick(2)
         assert.same({ "start patrol" }, sim:story())
         sim.agent.target = sim.world:spawn(thing, { pos = vec(9, 0) })

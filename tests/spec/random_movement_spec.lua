@@ -170,7 +170,8 @@ end
 -- Gives the hash after each tick.
 local function play(kind, seed, path)
   local dice, rules, hashes = grammar.dice(seed << 32), life_cycle.new(), {}
-  local world = wits.world { map = random_map(dice, kind), seed = seed, path = path, trace = true,
+  local world = wits.world { map = random_map(dice, kind), seed = seed, tick_path = path,
+    trace = true,
     path_budget = dice:pick { 0, 300, 3000, 500000 } }
   local function follow_trace()
     for _, entry in ipairs(world:trace()) do rules:follow(entry) end
@@ -193,7 +194,7 @@ end
 local function game_on(kind)
   return function(seed)
     local dice = grammar.dice(seed << 32)
-    local options = { seed = seed, path = stage.paths[seed % 3 + 1],
+    local options = { seed = seed, tick_path = stage.paths[seed % 3 + 1],
       path_budget = dice:pick { 0, 40, 300, 300, 3000 } }
     local game = { empty = function() return wits.world(options) end, brains = {} }
     game.world = game.empty()

@@ -20,7 +20,8 @@ end
 local function searchers(seed)
   local dice, side = grammar.dice(seed << 32), 28
   local function somewhere() return vec(dice:roll(side) - 1, dice:roll(side) - 1) end
-  local options = { path_budget = dice:pick { 200, 600, 2000 }, path = stage.paths[seed % 3 + 1] }
+  local options =
+    { path_budget = dice:pick { 200, 600, 2000 }, tick_path = stage.paths[seed % 3 + 1] }
   local game = { empty = function() return wits.world(options) end, brains = {} }
   local many = {}
   for i = 1, 7 do many[i] = somewhere() end
@@ -94,7 +95,7 @@ end
 local function patrols(seed)
   local dice, side = grammar.dice(seed << 32), 12
   local function somewhere() return vec(dice:roll(side * 2 - 2) / 2, dice:roll(side) - 1) end
-  local options = { seed = seed, path = stage.paths[seed % 3 + 1] }
+  local options = { seed = seed, tick_path = stage.paths[seed % 3 + 1] }
   local game = { empty = function() return wits.world(options) end, brains = scouts() }
   local function recruit(world)
     world:spawn(dice:pick(game.brains), { pos = somewhere(), team = dice:pick { "red", "blue" } })

@@ -88,7 +88,7 @@ end
 local function play(seed, path)
   local day = { used = {}, ended = {} }
   day.nailing = using(day, function() return "nails" end, 12)
-  local world <close> = wits.world { seed = seed, path = path, blackboard = { nails = NAILS } }
+  local world <close> = wits.world { seed = seed, tick_path = path, blackboard = { nails = NAILS } }
   local kinds, board, dice = make_kinds(day), world:board(), world:spawn(wits.brain {})
   local dwarf, logs, posted, hashes = make_dwarf(kinds), {}, {}, {}
   local dwarves = stage.crowd(world, dwarf, 6)

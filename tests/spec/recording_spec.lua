@@ -254,10 +254,11 @@ end)
 describe("the C API", function()
   -- These only read, or make or end a world or a recording.
   local UNRECORDED = [[
-    init_world_def version world_create world_destroy last_error now hash brain_path alive agents
+    init_world_def version world_create world_destroy last_error now hash brain_tick_path alive
+    agents
     host_id why get get_number get_numbers get_vecs squad_of squad_members squad_get formation_place
     init_job_def job_of why_job next_job_ending reserved_by unreserved dump_qtable near
-    find_domain find_squad find_fact make_plan assign get_route record stop_recording compare
+    find_domain find_squad find_fact make_plan assign get_path record stop_recording compare
     overlay]]
 
   it("has an entry in recordings for each function that changes a world", function()
@@ -282,7 +283,7 @@ describe("world:compare", function()
   local function compare(change)
     local worlds = {}
     for i, path in ipairs { "tuned", "plain" } do
-      worlds[i] = wits.world { path = path, blackboard = { alarm = false } }
+      worlds[i] = wits.world { tick_path = path, blackboard = { alarm = false } }
       worlds[i]:squad { members = { worlds[i]:spawn(guard), worlds[i]:spawn(guard) } }
       worlds[i]:tick(1)
     end

@@ -325,7 +325,7 @@ describe("one who was refused", function()
 
   for _, path in ipairs(stage.paths) do
     it("goes on when it is freed or the stock grows, on the " .. path .. " path", function()
-      local world = wits.world { path = path, blackboard = { wood = 1 } }
+      local world = wits.world { tick_path = path, blackboard = { wood = 1 } }
       local bob = stage.crowd(world, waiter, 2)[2]
       local cat = world:spawn(dwarf(wits.priority {
         wits.reserve("'wood'", carry, { amount = 2 }), wits.wait(99),

@@ -48,7 +48,7 @@ local function day_brain(kinds, eat, board)
 end
 
 function day.make(seed)
-  local world = wits.world { seed = seed, path = stage.paths[seed % 3 + 1],
+  local world = wits.world { seed = seed, tick_path = stage.paths[seed % 3 + 1],
     job_budget = ({ 0, 4, 30, 1 })[seed % 4 + 1], blackboard = { nails = 30, ended = 0 },
     on_error = function() end }
   local kinds = day_kinds(world)

@@ -385,7 +385,7 @@ describe("a random crowd", function()
     for y = 1, size do
       rows[y] = ("."):rep(size):gsub(".", function() return math.random(8) == 1 and "#" or "." end)
     end
-    local world = wits.world { path = path, map = wits.grid(rows) }
+    local world = wits.world { tick_path = path, map = wits.grid(rows) }
     local brain = wits.brain {
       blackboard = keys(),
       senses = senses,

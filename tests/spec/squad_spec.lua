@@ -141,7 +141,7 @@ describe("a squad's blackboard", function()
 
   for _, path in ipairs(stage.paths) do
     it("wakes those who tested a key, and those who join or leave: " .. path, function()
-      local world = wits.world { path = path }
+      local world = wits.world { tick_path = path }
       local red, reds = troop(70, { blackboard = keys }, sentry, world)
       local _, blues = troop(2, { blackboard = keys }, sentry, world)
       stage.run(world, 3)

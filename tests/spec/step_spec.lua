@@ -111,7 +111,7 @@ describe("a loaded coroutine", function()
   end
 
   local function new_world(path)
-    local world = wits.world { path = path }
+    local world = wits.world { tick_path = path }
     world:provide("pay", wits.act("part", function(self, price)
       self:wait(2)
       self.gold = self.gold - price

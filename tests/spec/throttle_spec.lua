@@ -18,7 +18,7 @@ end
 for _, path in ipairs(stage.paths) do
   describe("on the " .. path .. " path, a rate", function()
     it("gives each agent its turns, spread evenly over the ticks", function()
-      local world = wits.world { path = path }
+      local world = wits.world { tick_path = path }
       local agents, before = stage.crowd(world, counter(10), 600), 0
       for _ = 1, 60 do
         world:tick(1 / 60)
@@ -31,7 +31,7 @@ for _, path in ipairs(stage.paths) do
     end)
 
     it("makes dt the time since the agent's last turn", function()
-      local world, sums = wits.world { path = path }, {}
+      local world, sums = wits.world { tick_path = path }, {}
       local natives = stage.crowd(world, wits.brain {
         blackboard = { turns = 0, seconds = 0, last = 0 }, rate = 3,
         root = wits.sequence { count, wits.set "last = now" },
@@ -50,7 +50,7 @@ for _, path in ipairs(stage.paths) do
     end)
 
     it("can be set for one agent, and lifted", function()
-      local world = wits.world { path = path }
+      local world = wits.world { tick_path = path }
       local slow, other = table.unpack(stage.crowd(world, counter(), 2))
       slow:set_rate(2)
       stage.run(world, 32, 1 / 16)
@@ -61,7 +61,7 @@ for _, path in ipairs(stage.paths) do
     end)
 
     it("gives one turn a tick at most, and makes none up", function()
-      local world = wits.world { path = path }
+      local world = wits.world { tick_path = path }
       local bob = world:spawn(counter(10))
       stage.run(world, 3, 5)
       stage.run(world, 3, 0)
@@ -69,7 +69,7 @@ for _, path in ipairs(stage.paths) do
     end)
 
     it("leaves waits and timers their time", function()
-      local world, rings = wits.world { path = path }, {}
+      local world, rings = wits.world { tick_path = path }, {}
       local agents = stage.crowd(world, wits.brain {
         blackboard = { began = 0, took = 0 }, rate = 1, restart = false,
         root = wits.sequence {
@@ -87,7 +87,7 @@ for _, path in ipairs(stage.paths) do
     end)
 
     it("keeps events until the agent's next turn", function()
-      local world = wits.world { path = path }
+      local world = wits.world { tick_path = path }
       local bob = world:spawn(wits.brain {
         blackboard = { heard = "" }, rate = 1,
         root = wits.act("listen", function(self)
@@ -108,7 +108,7 @@ for _, path in ipairs(stage.paths) do
 
   describe("on the " .. path .. " path, a turn budget", function()
     it("is spent in full on each tick, and starves nobody in any brain", function()
-      local world = wits.world { path = path, turn_budget = 30 }
+      local world = wits.world { tick_path = path, turn_budget = 30 }
       stage.crowd(world, counter(), 100)
       stage.crowd(world, counter(), 40)
       for tick = 1, 14 do
@@ -121,14 +121,14 @@ for _, path in ipairs(stage.paths) do
     end)
 
     it("loses none of an agent's time", function()
-      local world = wits.world { path = path, turn_budget = 1 }
+      local world = wits.world { tick_path = path, turn_budget = 1 }
       local agents = stage.crowd(world, counter(), 3)
       stage.run(world, 6)
       assert.same({ 4, 5, 6 }, { agents[1].seconds, agents[2].seconds, agents[3].seconds })
     end)
 
     it("is not spent on sleepers", function()
-      local world = wits.world { path = path, turn_budget = 5 }
+      local world = wits.world { tick_path = path, turn_budget = 5 }
       stage.crowd(world, wits.brain { root = wits.wait(999) }, 50)
       stage.run(world, 10)
       local bob = world:spawn(counter())
@@ -137,7 +137,7 @@ for _, path in ipairs(stage.paths) do
     end)
 
     it("starves nobody while agents come and go", function()
-      local world, brain = wits.world { path = path, turn_budget = 2 }, counter()
+      local world, brain = wits.world { tick_path = path, turn_budget = 2 }, counter()
       local passing = stage.crowd(world, brain, 4)
       local bob = world:spawn(counter())
       for tick = 1, 40 do
@@ -149,7 +149,7 @@ for _, path in ipairs(stage.paths) do
     end)
 
     it("starves nobody who is woken in the middle of a tick", function()
-      local world = wits.world { path = path, turn_budget = 1, blackboard = { n = 0 } }
+      local world = wits.world { tick_path = path, turn_budget = 1, blackboard = { n = 0 } }
       world:spawn(wits.brain { root = wits.set "world.n = world.n + 1" })
       local bob = world:spawn(wits.brain {
         blackboard = { done = false }, root = wits.guard("world.n > 5", wits.set "done = true"),

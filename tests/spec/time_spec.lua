@@ -65,7 +65,7 @@ describe("the order of agents", function()
 
   for _, path in ipairs(stage.paths) do
     it("lets each see what those before it wrote, on the " .. path .. " path", function()
-      local world = wits.world { path = path, blackboard = { tickets = 100 } }
+      local world = wits.world { tick_path = path, blackboard = { tickets = 100 } }
       local buyers = stage.crowd(world, wits.brain {
         blackboard = { ticket = 0 },
         root = wits.guard("world.tickets > 0",
@@ -85,7 +85,7 @@ describe("the order of agents", function()
     end)
 
     it("tests a key as an earlier script has left it, on the " .. path .. " path", function()
-      local world = wits.world { path = path }
+      local world = wits.world { tick_path = path }
       local agents
       agents = stage.crowd(world, wits.brain {
         blackboard = { batons = 0 },
@@ -99,7 +99,7 @@ describe("the order of agents", function()
     end)
 
     it("wakes a later sleeper in the same tick, on the " .. path .. " path", function()
-      local world = wits.world { path = path }
+      local world = wits.world { tick_path = path }
       local agents
       agents = stage.crowd(world, wits.brain {
         blackboard = { poked = false, at = 0 }, restart = false,

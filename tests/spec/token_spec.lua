@@ -37,7 +37,7 @@ end
 for _, path in ipairs(stage.paths) do
   describe("a token, on the path " .. path, function()
     local function fight(count, root, alone)
-      local world = wits.world { path = path, on_error = function() end }
+      local world = wits.world { tick_path = path, on_error = function() end }
       local men = stage.crowd(world, fighter(root), count)
       return world, men, not alone and world:squad { members = men }
     end
@@ -154,7 +154,7 @@ describe("wits.token", function()
   -- The count of those who hold is kept by the leaf, which knows nothing of tokens. The rest of
   -- each brain is native, so that agents sleep.
   local function skirmish(seed, path)
-    local world = wits.world { seed = seed, path = path }
+    local world = wits.world { seed = seed, tick_path = path }
     local dice, limit = world:spawn(wits.brain {}), seed % 3 + 1
     local in_use, hashes = {}, {}
     local use = wits.act("use", function(self)

@@ -40,7 +40,7 @@ local function score(option, x)
   local brain = wits.brain { blackboard = keys, root = wits.utility { option } }
   local first
   for _, path in ipairs(stage.paths) do
-    local world <close> = wits.world { path = path }
+    local world <close> = wits.world { tick_path = path }
     for _ = 1, 9 do
       world:spawn(brain, { x = x })
     end

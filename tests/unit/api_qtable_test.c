@@ -63,11 +63,11 @@ START_TEST(agents_run_in_batches_only_while_their_table_is_frozen)
     host h = {0};
     wits_world *w = open_world(&h, walker);
     wits_brain brain = wits_find_brain(w, "walker");
-    ck_assert_str_eq(wits_brain_path(w, brain), "single");
+    ck_assert_str_eq(wits_brain_tick_path(w, brain), "single");
     ASSERT_OK(w, run(w, "q:freeze()"));
-    ck_assert_str_ne(wits_brain_path(w, brain), "single");
+    ck_assert_str_ne(wits_brain_tick_path(w, brain), "single");
     ASSERT_OK(w, run(w, "q:freeze(false)"));
-    ck_assert_str_eq(wits_brain_path(w, brain), "single");
+    ck_assert_str_eq(wits_brain_tick_path(w, brain), "single");
     close_world(&h);
 }
 END_TEST

@@ -11,18 +11,18 @@
 static const char seeker[] = SCRIPT("return " SEEKER);
 static const wits_cell wall = {INFINITY, true};
 
-static wits_route route_to(wits_world *w, wits_vec goal, wits_brain mover)
+static wits_path route_to(wits_world *w, wits_vec goal, wits_brain mover)
 {
-    wits_route_question question = {sizeof question, .goals = &goal, 1, .mover = mover};
-    wits_route route;
-    ASSERT_OK(w, wits_find_route(w, &question, &route));
+    wits_path_question question = {sizeof question, .goals = &goal, 1, .mover = mover};
+    wits_path route;
+    ASSERT_OK(w, wits_find_path(w, &question, &route));
     return route;
 }
 
-static wits_route route_of(wits_world *w, wits_agent agent)
+static wits_path route_of(wits_world *w, wits_agent agent)
 {
-    wits_route route;
-    ASSERT_OK(w, wits_get_route(w, agent, key_of(w, "seeker", "path"), &route));
+    wits_path route;
+    ASSERT_OK(w, wits_get_path(w, agent, key_of(w, "seeker", "path"), &route));
     return route;
 }
 
@@ -36,7 +36,7 @@ START_TEST(a_host_makes_edits_and_searches_a_grid)
     ASSERT_OK(w, wits_make_grid(w, 3, 2, 4));
     wits_cell cells[] = {{1}, wall, {1}, {1}, {3}, {1}};
     ASSERT_OK(w, wits_set_cells(w, &corner, &origin, cells, sizeof *cells));
-    wits_route route = route_to(w, (wits_vec){2}, 0);
+    wits_path route = route_to(w, (wits_vec){2}, 0);
     ck_assert(route.step_count == 4 && route.cost == 1 + 2 + 2 + 1 && route.steps[1].to.x == 1);
 
     cells[1].cost = 1;
@@ -46,15 +46,15 @@ START_TEST(a_host_makes_edits_and_searches_a_grid)
     ASSERT_FAILS(w, wits_set_cells(w, &origin, &(wits_vec){3}, &wall, 0), WITS_ERROR_ARGUMENT,
                  "outside");
     ck_assert_str_eq(route_to(w, (wits_vec){1}, 0).why, "the goal is in a wall");
-    wits_route_question question = {sizeof question, {NAN}, &origin, 1};
-    ASSERT_FAILS(w, wits_find_route(w, &question, &route), WITS_ERROR_ARGUMENT, "finite");
+    wits_path_question question = {sizeof question, {NAN}, &origin, 1};
+    ASSERT_FAILS(w, wits_find_path(w, &question, &route), WITS_ERROR_ARGUMENT, "finite");
 
     static const char file[] = "type octile\nheight 1\nwidth 3\nmap\n.@.\n";
     ASSERT_FAILS(w, wits_read_grid(w, "a.map", file, sizeof file - 3), WITS_ERROR_LOAD, "a.map:5");
     ASSERT_OK(w, wits_read_grid(w, "a.map", file, sizeof file - 1));
     ck_assert_str_eq(route_to(w, (wits_vec){2}, 0).why, "there is no path");
     wits_remove_map(w);
-    ASSERT_FAILS(w, wits_find_route(w, &question, &route), WITS_ERROR_STATE, "no map");
+    ASSERT_FAILS(w, wits_find_path(w, &question, &route), WITS_ERROR_STATE, "no map");
     close_world(&h);
 }
 END_TEST
@@ -70,7 +70,7 @@ START_TEST(a_host_makes_voxels_and_waypoints)
     ASSERT_FAILS(w, wits_set_voxels(w, &origin, &end, &(wits_voxel){9}, 0), WITS_ERROR_ARGUMENT,
                  "kind 9");
     ck_assert_ptr_nonnull(route_to(w, (wits_vec){1, 0, 1}, 0).why);
-    wits_route route = route_to(w, (wits_vec){1, 0, 1}, wits_find_brain(w, "seeker"));
+    wits_path route = route_to(w, (wits_vec){1, 0, 1}, wits_find_brain(w, "seeker"));
     ck_assert(route.step_count == 1 && route.steps->move == WITS_MOVE_JUMP && route.cost == 4);
 
     uint32_t far;
@@ -112,25 +112,25 @@ END_TEST
 
 /* ---- The host's navigation ---- */
 
-static void detour(wits_world *w, void *user, wits_agent agent, const wits_route_question *question,
-                   wits_route *route)
+static void detour(wits_world *w, void *user, wits_agent agent, const wits_path_question *question,
+                   wits_path *route)
 {
-    wits_route_step *steps = user;
+    wits_path_step *steps = user;
     steps[1].to = question->goals[0];
-    *route = (wits_route){steps, 2, .why = steps[1].to.x < 0 ? "off the mesh" : NULL};
+    *route = (wits_path){steps, 2, .why = steps[1].to.x < 0 ? "off the mesh" : NULL};
 }
 
 START_TEST(a_callback_finds_the_paths)
 {
     host h = {0};
     wits_world *w = open_world(&h, seeker);
-    wits_route_step steps[2] = {{{0.5, 9}, WITS_MOVE_FLY}};
-    ASSERT_OK(w, wits_provide_routes(w, detour, steps));
+    wits_path_step steps[2] = {{{0.5, 9}, WITS_MOVE_FLY}};
+    ASSERT_OK(w, wits_provide_paths(w, detour, steps));
     wits_agent found = spawn(w, "seeker"), lost = spawn(w, "seeker");
     ASSERT_OK(w, wits_set_vecs(w, &lost, 1, key_of(w, "seeker", "goal"), &(wits_vec){-1},
                                sizeof(wits_vec)));
     tick(w, 2);
-    wits_route route = route_of(w, found);
+    wits_path route = route_of(w, found);
     ck_assert(route.step_count == 2 && route.steps[0].move == WITS_MOVE_FLY);
     ck_assert(route.steps[0].to.x == 0.5 && route.steps[1].to.x == 2);
     ASSERT_HAS(wits_why(w, lost), "off the mesh");
@@ -138,7 +138,7 @@ START_TEST(a_callback_finds_the_paths)
     steps[0].to.y = NAN;
     spawn(w, "seeker");
     tick(w, 2);
-    ASSERT_HAS(h.log, "step 0 of the host's route");
+    ASSERT_HAS(h.log, "step 0 of the host's path");
     close_world(&h);
 }
 END_TEST
@@ -164,17 +164,17 @@ START_TEST(the_command_queue_finds_the_paths)
     const wits_command *cancel = wits_next_command(w);
     ck_assert(cancel->kind == WITS_COMMAND_CANCEL && cancel->id == ids[1]);
 
-    wits_route given = {&(wits_route_step){{2}}, 1, 7};
-    ASSERT_OK(w, wits_complete_route(w, ids[0], &given));
-    ASSERT_OK(w, wits_complete_route(w, ids[1], &given));
-    ASSERT_OK(w, wits_complete_route(w, ids[2], &(wits_route){.why = "a locked door"}));
+    wits_path given = {&(wits_path_step){{2}}, 1, 7};
+    ASSERT_OK(w, wits_complete_path(w, ids[0], &given));
+    ASSERT_OK(w, wits_complete_path(w, ids[1], &given));
+    ASSERT_OK(w, wits_complete_path(w, ids[2], &(wits_path){.why = "a locked door"}));
     ASSERT_OK(w, wits_complete(w, ids[3], WITS_SUCCESS, NULL));
-    ASSERT_FAILS(w, wits_complete_route(w, ids[4], &(wits_route){NULL, 1}), WITS_ERROR_ARGUMENT,
+    ASSERT_FAILS(w, wits_complete_path(w, ids[4], &(wits_path){NULL, 1}), WITS_ERROR_ARGUMENT,
                  "needs its steps");
     tick(w, 1);
     ck_assert(route_of(w, agents[0]).cost == 7);
     ASSERT_HAS(wits_why(w, agents[2]), "a locked door");
-    ASSERT_HAS(h.log, "use wits_complete_route");
+    ASSERT_HAS(h.log, "use wits_complete_path");
     ASSERT_HAS(wits_why(w, agents[4]), "waiting for the host's path");
     ck_assert_ptr_null(wits_next_command(w));
     close_world(&h);

@@ -46,16 +46,16 @@ static wits_world *open_queued(host *h, const char *command)
 }
 
 static void go_straight(wits_world *w, void *user, wits_agent agent,
-                        const wits_route_question *question, wits_route *route)
+                        const wits_path_question *question, wits_path *route)
 {
-    static const wits_route_step step = {{15, 15}};
-    *route = (wits_route){&step, 1, 42};
+    static const wits_path_step step = {{15, 15}};
+    *route = (wits_path){&step, 1, 42};
 }
 
 static double cost_found(wits_world *w, wits_agent seeker)
 {
-    wits_route route;
-    ASSERT_OK(w, wits_get_route(w, seeker, key_of(w, "seeker", "path"), &route));
+    wits_path route;
+    ASSERT_OK(w, wits_get_path(w, seeker, key_of(w, "seeker", "path"), &route));
     return route.cost;
 }
 
@@ -70,7 +70,7 @@ START_TEST(a_question_for_a_path_is_put_again_to_whoever_finds_paths)
     const wits_command *again = wits_next_command(later);
     ck_assert(again->id == id && again->resumed && again->args[1].as.vec.x == 15);
     ck_assert_ptr_null(wits_next_command(later));
-    ASSERT_OK(later, wits_complete_route(later, id, &(wits_route){&(wits_route_step){{15}}, 1, 7}));
+    ASSERT_OK(later, wits_complete_path(later, id, &(wits_path){&(wits_path_step){{15}}, 1, 7}));
     carry(later, w);
     tick(w, 1);
     ck_assert_double_eq(cost_found(w, seeker), 7);
@@ -78,7 +78,7 @@ START_TEST(a_question_for_a_path_is_put_again_to_whoever_finds_paths)
     seeker = spawn(later, "seeker");
     tick(later, 1);
     wits_world *other = open_world(&third, script);
-    ASSERT_OK(other, wits_provide_routes(other, go_straight, NULL));
+    ASSERT_OK(other, wits_provide_paths(other, go_straight, NULL));
     carry(later, other);
     ck_assert_ptr_null(wits_next_command(other));
     tick(other, 1);

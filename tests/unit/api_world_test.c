@@ -111,7 +111,7 @@ START_TEST(a_null_world_is_refused_by_every_function)
         ck_assert_int_eq(statuses[i], WITS_ERROR_ARGUMENT);
     ck_assert(!wits_find_brain(NULL, "a") && !wits_find_key(NULL, 0, "a") && !wits_alive(NULL, 1));
     ck_assert(!wits_agents(NULL, &agent, 1) && !wits_host_id(NULL, 1) && wits_now(NULL) == 0);
-    ck_assert(!wits_why(NULL, 1) && !wits_brain_path(NULL, 1));
+    ck_assert(!wits_why(NULL, 1) && !wits_brain_tick_path(NULL, 1));
     ck_assert(!wits_next_command(NULL) && !wits_next_event(NULL));
     ASSERT_HAS(wits_last_error(NULL), "NULL");
     wits_world_destroy(NULL);
@@ -188,7 +188,7 @@ START_TEST(a_bad_def_is_refused_and_logged)
     ck_assert_int_eq(wits_world_create(NULL, &h.world), WITS_ERROR_ARGUMENT);
     ck_assert_int_eq(wits_world_create(&def, NULL), WITS_ERROR_ARGUMENT);
     ck_assert_int_eq(wits_world_create(&(wits_world_def){0}, &h.world), WITS_ERROR_ARGUMENT);
-    memset(&def.path, 1, sizeof def.path);
+    memset(&def.tick_path, 1, sizeof def.tick_path);
     ck_assert_int_eq(wits_world_create(&def, &h.world), WITS_ERROR_ARGUMENT);
     ASSERT_HAS(h.log, "`path`");
     ck_assert_uint_eq(h.bytes, 0);
@@ -379,15 +379,15 @@ START_TEST(every_path_gives_the_same_hash)
     for (int path = 0; path < 3; path++) {
         host h = {0};
         wits_world_def def = host_def(&h);
-        def.path = (wits_path)path;
+        def.tick_path = (wits_tick_path)path;
         wits_world *w = open_with(&h, def, counters);
         for (int i = 0; i < 100; i++)
             spawn(w, i % 3 ? "up" : "down");
         tick(w, 5);
         ASSERT_OK(w, wits_hash(w, &hashes[path]));
-        if (path != WITS_PATH_TUNED)
-            ck_assert_str_eq(wits_brain_path(w, wits_find_brain(w, "up")),
-                             path == WITS_PATH_PLAIN ? "single" : "portable");
+        if (path != WITS_TICK_TUNED)
+            ck_assert_str_eq(wits_brain_tick_path(w, wits_find_brain(w, "up")),
+                             path == WITS_TICK_PLAIN ? "single" : "portable");
         close_world(&h);
     }
     ck_assert(hashes[0] == hashes[1] && hashes[1] == hashes[2]);

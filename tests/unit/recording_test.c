@@ -186,11 +186,11 @@ START_TEST(a_host_with_callbacks_and_a_queue_replays_tick_by_tick)
 END_TEST
 
 static void find_way(wits_world *w, void *user, wits_agent agent,
-                     const wits_route_question *question, wits_route *route)
+                     const wits_path_question *question, wits_path *route)
 {
-    wits_route_step *step = user;
-    *step = (wits_route_step){question->goals[0], WITS_MOVE_JUMP};
-    *route = (wits_route){step, 1, 7};
+    wits_path_step *step = user;
+    *step = (wits_path_step){question->goals[0], WITS_MOVE_JUMP};
+    *route = (wits_path){step, 1, 7};
 }
 
 static const char walkers[] = SCRIPT(
@@ -207,7 +207,7 @@ START_TEST(maps_routes_and_senses_are_recorded)
     wits_world *w = open_recorded(&g, walkers);
     wits_agent walker = spawn(w, "walker");
     wits_vec origin = {0}, far = {2, 1};
-    wits_route_step step;
+    wits_path_step step;
     ASSERT_OK(w, wits_read_grid(w, "a.map", yard, strlen(yard)));
     ASSERT_OK(w, wits_make_noise(w, 0, &far, 9, "bang"));
     ASSERT_OK(w, wits_leave_scent(w, 0, &origin, 3, NULL, 0.1, 1));
@@ -218,9 +218,9 @@ START_TEST(maps_routes_and_senses_are_recorded)
     ASSERT_OK(w, wits_set_cells(w, &origin, &far,
                                 (wits_cell[]){{1}, {INFINITY, true}, {1}, {1}, {3}, {1}},
                                 sizeof(wits_cell)));
-    ASSERT_OK(
-        w, wits_find_route(w, &(wits_route_question){sizeof(wits_route_question), .goals = &far, 1},
-                           &(wits_route){0}));
+    ASSERT_OK(w,
+              wits_find_path(w, &(wits_path_question){sizeof(wits_path_question), .goals = &far, 1},
+                             &(wits_path){0}));
     tick(w, 2);
     ASSERT_OK(w, wits_make_voxels(w, 3, 2, 2));
     ASSERT_OK(w, wits_set_voxels(w, &origin, &(wits_vec){1},
@@ -234,14 +234,14 @@ START_TEST(maps_routes_and_senses_are_recorded)
     ASSERT_OK(w, wits_remove_waypoint(w, 1));
     tick(w, 2);
     wits_remove_map(w);
-    ASSERT_OK(w, wits_provide_routes(w, find_way, &step));
+    ASSERT_OK(w, wits_provide_paths(w, find_way, &step));
     ASSERT_OK(w, wits_set_vecs(w, &walker, 1, key_of(w, "walker", "goal"), &(wits_vec){5, 5},
                                sizeof far));
     tick(w, 3);
-    ASSERT_OK(w, wits_provide_routes(w, NULL, NULL));
+    ASSERT_OK(w, wits_provide_paths(w, NULL, NULL));
     ASSERT_OK(w, wits_provide_command(w, "find_path"));
     tick(w, 3);
-    ASSERT_OK(w, wits_complete_route(w, wits_next_command(w)->id, &(wits_route){&step, 1, 11}));
+    ASSERT_OK(w, wits_complete_path(w, wits_next_command(w)->id, &(wits_path){&step, 1, 11}));
     tick(w, 2);
     assert_replays(&g);
 }

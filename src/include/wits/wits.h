@@ -58,7 +58,7 @@ typedef enum wits_type {
     WITS_VEC,
     WITS_AGENT,
     WITS_TABLE, /* a Lua table: the host sees that it is there, not what is in it */
-    WITS_ROUTE  /* a path across a map: see wits_get_route */
+    WITS_PATH   /* a path across a map: see wits_get_path */
 } wits_type;
 
 typedef struct wits_value {
@@ -87,11 +87,11 @@ typedef void wits_log_fn(void *user, wits_log_level level, const char *message);
 typedef bool wits_read_fn(void *user, const char *path, const char **bytes, size_t *size);
 
 /* How a world runs its agents. Every path gives the same results. */
-typedef enum wits_path {
-    WITS_PATH_TUNED = 0, /* batches, sleep, and the best vector instructions of this processor */
-    WITS_PATH_PORTABLE,  /* the same, without special instructions */
-    WITS_PATH_PLAIN      /* every agent, one at a time, on every tick */
-} wits_path;
+typedef enum wits_tick_path {
+    WITS_TICK_TUNED = 0, /* batches, sleep, and the best vector instructions of this processor */
+    WITS_TICK_PORTABLE,  /* the same, without special instructions */
+    WITS_TICK_PLAIN      /* every agent, one at a time, on every tick */
+} wits_tick_path;
 
 /* One item of work that the engine hands to the host's workers. */
 typedef void wits_task_fn(void *context, uint32_t item, uint32_t worker);
@@ -110,7 +110,7 @@ typedef struct wits_world_def {
     size_t memory_limit;         /* bytes that scripts may grow the world to; 0: no limit */
     uint64_t instruction_budget; /* Lua instructions for one act in one tick; 0: no limit */
     uint32_t turn_budget;        /* agents that may run in one tick; 0: no limit */
-    wits_path path;
+    wits_tick_path tick_path;
     uint64_t plan_budget;         /* work for all planners in one tick; 0: no limit */
     wits_run_tasks_fn *run_tasks; /* NULL: everything runs on the calling thread */
     uint32_t workers;
@@ -165,7 +165,7 @@ WITS_API double wits_now(const wits_world *world);
 WITS_API wits_status wits_hash(wits_world *world, uint64_t *hash);
 
 /* How a brain's agents are run as things stand: "avx2" or "portable" in batches, or "single". */
-WITS_API const char *wits_brain_path(wits_world *world, wits_brain brain);
+WITS_API const char *wits_brain_tick_path(wits_world *world, wits_brain brain);
 
 /* ---- Agents ---- */
 
@@ -621,7 +621,7 @@ WITS_API wits_status wits_remove_waypoint(wits_world *world, uint32_t number);
 WITS_API wits_status wits_link_waypoints(wits_world *world, uint32_t from, uint32_t to, double cost,
                                          bool one_way);
 
-/* ---- Routes: what scripts call paths ---- */
+/* ---- Paths ---- */
 
 typedef enum wits_move {
     WITS_MOVE_WALK = 0,
@@ -632,49 +632,49 @@ typedef enum wits_move {
     WITS_MOVE_FLY
 } wits_move;
 
-typedef struct wits_route_step {
+typedef struct wits_path_step {
     wits_vec to;
     wits_move move;
-} wits_route_step;
+} wits_path_step;
 
-typedef struct wits_route {
-    const wits_route_step *steps; /* without the start */
+typedef struct wits_path {
+    const wits_path_step *steps; /* without the start */
     size_t step_count;
     double cost;
     bool partial;    /* it ends as near to a goal as can be reached */
-    const char *why; /* NULL, or why there is no route */
-} wits_route;
+    const char *why; /* NULL, or why there is no path */
+} wits_path;
 
-typedef struct wits_route_question {
-    size_t size; /* sizeof (wits_route_question) */
+typedef struct wits_path_question {
+    size_t size; /* sizeof (wits_path_question) */
     wits_vec from;
     const wits_vec *goals; /* the cheapest to reach is taken */
     size_t goal_count;
     double range; /* it is enough to come this near */
     bool next_to, partial, smooth;
     wits_brain mover; /* the brain whose mover it is for; 0: a plain walker */
-} wits_route_question;
+} wits_path_question;
 
-/* Searches the world's map at once, with no budget. Having no route is no error. The steps last
+/* Searches the world's map at once, with no budget. Having no path is no error. The steps last
  * until the next call of this function. */
-WITS_API wits_status wits_find_route(wits_world *world, const wits_route_question *question,
-                                     wits_route *route);
+WITS_API wits_status wits_find_path(wits_world *world, const wits_path_question *question,
+                                    wits_path *path);
 
-/* Reads a key of type WITS_ROUTE. The steps last until the next call of this function. */
-WITS_API wits_status wits_get_route(wits_world *world, wits_agent agent, wits_key key,
-                                    wits_route *route);
+/* Reads a key of type WITS_PATH. The steps last until the next call of this function. */
+WITS_API wits_status wits_get_path(wits_world *world, wits_agent agent, wits_key key,
+                                   wits_path *path);
 
-/* The host's own navigation. It fills in `route`, which is zeroed, with steps or with `why`. Those
+/* The host's own navigation. It fills in `path`, which is zeroed, with steps or with `why`. Those
  * must outlive the return; they are then copied. The question's `mover` is 0. */
-typedef void wits_route_fn(wits_world *world, void *user, wits_agent agent,
-                           const wits_route_question *question, wits_route *route);
+typedef void wits_path_fn(wits_world *world, void *user, wits_agent agent,
+                          const wits_path_question *question, wits_path *path);
 
 /* From now on acts get their paths from `find`, as a tick begins. NULL ends that. */
-WITS_API wits_status wits_provide_routes(wits_world *world, wits_route_fn *find, void *user);
+WITS_API wits_status wits_provide_paths(wits_world *world, wits_path_fn *find, void *user);
 
 /* After wits_provide_command(world, "find_path") they get them by the queue instead, and this ends
  * such a command. A stale id is ignored. */
-WITS_API wits_status wits_complete_route(wits_world *world, uint64_t id, const wits_route *route);
+WITS_API wits_status wits_complete_path(wits_world *world, uint64_t id, const wits_path *path);
 
 /* ---- A debug overlay ---- */
 

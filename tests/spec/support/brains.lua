@@ -405,7 +405,7 @@ function brains.start(wits, setting, path)
   run.arguments = { wits, note, someone, grant }
   run.brains, run.items, jobs = assert(load(setting.source, "=game"))(table.unpack(run.arguments))
   run.world = wits.world {
-    seed = setting.seed, path = path, trace = not features.forks, blackboard = { level = 0 },
+    seed = setting.seed, tick_path = path, trace = not features.forks, blackboard = { level = 0 },
     turn_budget = features.budget and run.dice:roll(60) or nil,
     plan_budget = features.plans and run.dice:pick { 0, 300, 3000 } or nil,
     on_error = function(err) note(err.agent, "error", err.path) end,
