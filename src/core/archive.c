@@ -229,6 +229,8 @@ void archive_time(archive *a, double *time)
     archive_number(a, time);
     if (a->time_shift != 0)
         *time += a->time_shift;
+    if (a->loading && !archive_check(a, !isnan(*time), "a time"))
+        *time = 0;
 }
 
 void archive_vec(archive *a, wits_vec *vec)

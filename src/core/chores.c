@@ -84,7 +84,7 @@ static bool expire(seat at, const chore *expiry)
     const column *values = column_in(at.block->state, age);
     double written_at = drift_times(age, values)[at.lane] - column_numbers(values)[at.lane];
     double time = written_at + expiry->seconds;
-    bool reached = time_reached(at.block->world, time);
+    bool reached = isnan(time) || time_reached(at.block->world, time); /* a save may lack the age */
     schedule(at, expiry, reached ? INFINITY : time);
     cell to = cell_of_agent(at, expiry->key);
     to.keeps_age = true;
@@ -100,7 +100,7 @@ double beat_after(seat at, double due, double every)
         return now;
     if (isinf(due))
         return now + every * seat_phase(at);
-    return due + (number_most(floor((now + TIME_SLACK - due) / every), 0) + 1) * every;
+    return next_beat(at.block->world, due, every);
 }
 
 /* The caller holds the result. A script's error is reported here, and gives no result. */
@@ -173,7 +173,7 @@ void chore_keep(archive *a, block *home, lanes set, const chore *of, double save
         seat at = {home, lane};
         double due = of ? *due_time(at, of) : 0;
         archive_time(a, &due);
-        if (a->loading && of && archive_check(a, !isnan(due), "a sensor's time"))
+        if (a->loading && of && !a->failed)
             schedule(at, of, of->seconds == saved_seconds ? due : -INFINITY);
     }
 }

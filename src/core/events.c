@@ -95,12 +95,11 @@ static void fire_timers(world *w)
     for (timer *due; (due = (timer *)heap_least(&w->post.timers));) {
         if (!time_reached(w, due->due.rank) || !post(w, &w->post.sent, due->agent, due->content))
             return;
-        double missed = floor((w->now + TIME_SLACK - due->due.rank) / due->period);
-        double next = due->due.rank + (number_most(missed, 0) + 1) * due->period;
         if (due->period == 0) {
             timer_stop(seat_of_living(w, due->agent), due->content.name);
             continue;
         }
+        double next = next_beat(w, due->due.rank, due->period);
         heap_remove(&w->post.timers, &due->due);
         due->due.rank = time_reached(w, next) ? nextafter(w->now + 2 * TIME_SLACK, INFINITY) : next;
         heap_push(w->mem, &w->post.timers, &due->due);

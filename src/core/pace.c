@@ -19,6 +19,13 @@ double seat_phase(seat at)
     return 1 - bits_to_fraction(agent_id(seat_agent(at)) * GOLDEN_RATIO_64);
 }
 
+double next_beat(const world *w, double due, double period)
+{
+    double missed = floor((w->now + TIME_SLACK - due) / period);
+    double next = due + (number_most(missed, 0) + 1) * period;
+    return isfinite(next) ? next : w->now;
+}
+
 static double interval_of(double rate)
 {
     return rate > 0 ? 1 / rate : 0;
@@ -139,8 +146,7 @@ static lanes reach_rates(const world *w, pace *p)
     p->next_due = INFINITY;
     EACH_LANE (lane, p->throttled) {
         if (time_reached(w, p->due_at[lane])) {
-            double missed = floor((w->now + TIME_SLACK - p->due_at[lane]) / p->interval[lane]);
-            p->due_at[lane] += (number_most(missed, 0) + 1) * p->interval[lane];
+            p->due_at[lane] = next_beat(w, p->due_at[lane], p->interval[lane]);
             reached |= lane_bit(lane);
         }
         p->next_due = number_least(p->next_due, p->due_at[lane]);

@@ -48,4 +48,8 @@ void pace_close(block *home);
 /* Where in an interval the agent's beat falls: over 0, and up to 1. */
 double seat_phase(seat at);
 
+/* The first beat to come, of those every `period` from `due`; or now, if they are too many to
+ * count. */
+double next_beat(const world *w, double due, double period);
+
 #endif

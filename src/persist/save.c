@@ -262,7 +262,8 @@ static world *make_aside(archive *a)
     aside->shared = w->shared;
     aside->plans.budget = w->plans.budget;
     aside->board = w->board.keys.count ? w->board : (board){0};
-    if (w->board.state_size && !(aside->board.state = memory_alloc(w->mem, w->board.state_size))) {
+    size_t size = aside->board.state_size;
+    if (size && !(aside->board.state = memory_alloc(w->mem, size))) {
         array_free(w->mem, &aside->requests);
         return NULL;
     }

@@ -285,8 +285,7 @@ static void keep_map(archive *a, seat owner, heat_map *each)
     archive_time(a, &each->next_stamp);
     archive_flag(a, &in_use);
     cells_keep(a, &each->heat);
-    if (!archive_check(a, !isnan(each->next_stamp), "a heat map") || !a->loading || !in_use ||
-        declaration(w, owner, each, &each->heat.shape))
+    if (a->failed || !a->loading || !in_use || declaration(w, owner, each, &each->heat.shape))
         return;
     const heat_def *def = declaration(w, owner, each, NULL);
     if (def) {

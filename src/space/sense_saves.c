@@ -47,7 +47,6 @@ static void keep_organs(archive *a, block *home, lanes set, const sense *of)
     archive_lanes(a, &all->begun, set);
     EACH_LANE (lane, all->begun & set) {
         archive_time(a, &all->due[lane]);
-        archive_check(a, !isnan(all->due[lane]), "a sense's beat");
         if (interval != of->interval)
             all->due[lane] = number_least(all->due[lane], a->world->now + of->interval);
     }

@@ -49,6 +49,18 @@ for _, path in ipairs(stage.paths) do
       end
     end)
 
+    it("that is huge gives a turn on every tick, as a tiny timer gives an event", function()
+      local world, rings = wits.world { path = path }, 0
+      local agent = world:spawn(counter(1e308))
+      world:spawn(wits.brain { on = { ring = function() rings = rings + 1 end } })
+        :every(1e-308, "ring")
+      for _ = 1, 3 do
+        world:tick(10)
+      end
+      assert.same({ 3, 3 }, { agent.turns, rings })
+      assert.is_string(world:save())
+    end)
+
     it("can be set for one agent, and lifted", function()
       local world = wits.world { tick_path = path }
       local slow, other = table.unpack(stage.crowd(world, counter(), 2))

@@ -232,7 +232,28 @@ START_TEST(nor_does_it_with_plans_jobs_and_reservations)
 }
 END_TEST
 
+START_TEST(a_first_key_that_found_no_memory_is_nothing_to_a_load)
+{
+    wits_status status = WITS_ERROR_MEMORY;
+    for (size_t failing = 0; status == WITS_ERROR_MEMORY; failing++) {
+        host h = {0};
+        wits_world *w = open_world(&h, NULL);
+        const void *bytes;
+        size_t size;
+        ASSERT_OK(w, wits_save(w, &bytes, &size));
+        h.fail_at = h.requests + failing;
+        h.fail_for = 1;
+        status = wits_add_world_key(w, "alarm", WITS_BOOLEAN, NULL, NULL);
+        h.fail_for = 0;
+        ASSERT_OK(w, wits_load(w, bytes, size, NULL));
+        close_world(&h); /* all the bytes come back */
+    }
+    ck_assert_int_eq(status, WITS_OK);
+}
+END_TEST
+
 SUITE("api save", unfinished_commands_are_issued_again,
       callbacks_stop_for_the_old_agent_and_resume_for_the_new,
       the_host_hears_of_losses_and_may_refuse, one_agent_takes_its_command_to_another_world,
-      without_memory_a_save_or_a_load_changes_nothing, nor_does_it_with_plans_jobs_and_reservations)
+      without_memory_a_save_or_a_load_changes_nothing, nor_does_it_with_plans_jobs_and_reservations,
+      a_first_key_that_found_no_memory_is_nothing_to_a_load)
