@@ -164,10 +164,10 @@ static wits_status edit_map(caller *c, wits_world *w)
     }
 }
 
-static wits_status find_route(caller *c, wits_world *w)
+static wits_status find_path(caller *c, wits_world *w)
 {
     wits_vec goals[FEW];
-    wits_path route = {0};
+    wits_path path = {0};
     unsigned bits = pick(c, 32);
     wits_path_question question = {pick_size(c, sizeof question), .goals = goals,
                                    .next_to = bits & 1, .partial = bits & 2, .smooth = bits & 4};
@@ -175,13 +175,13 @@ static wits_status find_route(caller *c, wits_world *w)
     question.goal_count = pick_vecs(c, goals);
     question.range = bits & 8 ? pick_number(c) : 0;
     question.mover = bits & 16 ? pick_handle(c, &c->brains) : 0;
-    wits_status status = wits_find_path(w, &question, OR_NULL(c, &route));
+    wits_status status = wits_find_path(w, &question, OR_NULL(c, &path));
     if (status == WITS_OK)
-        look_at_route(&route);
+        look_at_path(&path);
     return status;
 }
 
-static wits_path pick_route(caller *c)
+static wits_path pick_path(caller *c)
 {
     static wits_path_step steps[FEW];
     wits_path made = {steps, pick(c, FEW + 1)};
@@ -196,20 +196,20 @@ static wits_path pick_route(caller *c)
 }
 
 static void navigate(wits_world *w, void *user, wits_agent agent,
-                     const wits_path_question *question, wits_path *route)
+                     const wits_path_question *question, wits_path *path)
 {
     call_back_in(user);
     for (size_t i = 0; i < question->goal_count; i++)
         REQUIRE(!isnan(question->goals[i].x));
-    *route = pick_route(user);
+    *path = pick_path(user);
 }
 
-static wits_status give_routes(caller *c, wits_world *w)
+static wits_status give_paths(caller *c, wits_world *w)
 {
     if (!pick(c, 2))
         return wits_provide_paths(w, pick(c, 4) == 3 ? NULL : navigate, c);
-    wits_path route = pick_route(c);
-    return wits_complete_path(w, pick_handle(c, &c->commands), &route);
+    wits_path path = pick_path(c);
+    return wits_complete_path(w, pick_handle(c, &c->commands), &path);
 }
 
 /* ---- Plans, assignment and learned tables ---- */
@@ -258,9 +258,8 @@ static wits_status restore_table(caller *c, wits_world *w)
     return wits_restore_qtable(w, "moves", saved, saved ? strlen(saved) / (1 + errs(c)) : 0);
 }
 
-static call_fn *const calls[] = {make_squad,  change_squad, change_squad,     use_squad,
-                                 post_job,    use_job,      ask_reservations, sense,
-                                 replace_map, edit_map,     find_route,       give_routes,
-                                 plan,        assign,       restore_table};
+static call_fn *const calls[] = {
+    make_squad,  change_squad, change_squad, use_squad,  post_job, use_job, ask_reservations, sense,
+    replace_map, edit_map,     find_path,    give_paths, plan,     assign,  restore_table};
 
 const call_list service_calls = {calls, COUNT(calls)};

@@ -233,11 +233,11 @@ static wits_status use_key(caller *c, wits_world *w)
     wits_agent agent = pick_agent(c);
     wits_key key = pick_handle(c, &c->keys);
     wits_value read = {WITS_NIL}, given = pick_value(c);
-    wits_path route = {0};
+    wits_path path = {0};
     if (wits_get(w, agent, key, OR_NULL(c, &read)) == WITS_OK)
         look_at_value(&read);
-    if (wits_get_path(w, agent, key, &route) == WITS_OK)
-        look_at_route(&route);
+    if (wits_get_path(w, agent, key, &path) == WITS_OK)
+        look_at_path(&path);
     wits_get_number(w, agent, key, &(double){0});
     switch (pick(c, 3)) {
     case 0:

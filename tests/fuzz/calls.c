@@ -77,7 +77,7 @@ static void run_backwards(void *user, wits_task_fn *task, void *context, uint32_
 static void create(caller *c, unsigned bits)
 {
     wits_world_def def = limited_def(&c->tally);
-    def.path = pick(c, 3);
+    def.tick_path = pick(c, 3);
     def.log = bits & UNLOGGED ? NULL : hear;
     def.turn_budget = bits & THROTTLED ? 2 : 0;
     def.plan_budget = bits & THROTTLED ? 5 : def.plan_budget;

@@ -19,7 +19,7 @@ static void open_worlds(void)
 {
     for (int i = 0; i < WORLDS; i++) {
         wits_world_def def = limited_def(&tallies[i]);
-        def.path = i;
+        def.tick_path = i;
         wits_world *w = worlds[i] = open_world(def, "expressions.lua");
         REQUIRE_OK(w, wits_add_world_key(w, "alarm", WITS_BOOLEAN, NULL, NULL));
         REQUIRE_OK(w, wits_add_world_key(w, "level", WITS_NUMBER, NULL, NULL));

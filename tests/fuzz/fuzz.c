@@ -41,7 +41,7 @@ void look_at_value(const wits_value *given)
     look_at(given->type == WITS_STRING ? given->as.string : NULL);
 }
 
-void look_at_route(const wits_path *given)
+void look_at_path(const wits_path *given)
 {
     look_at(given->why);
     for (size_t i = 0; i < given->step_count; i++)

@@ -11,6 +11,9 @@
 
 #define COUNT(items) (sizeof(items) / sizeof((items)[0]))
 
+/* Changes the bytes, and returns their new size, which is at most `room`. */
+typedef size_t mutate_fn(uint8_t *bytes, size_t size, size_t room);
+
 typedef struct {
     const char *name;
 
@@ -22,6 +25,9 @@ typedef struct {
 
     /* Writes sound inputs, of today's formats, by write_seed. May be NULL. */
     void (*seed)(const char *folder);
+
+    /* Has `plain` change one part of an input, and keeps the frame around it sound. May be NULL. */
+    size_t (*mutate)(uint8_t *bytes, size_t size, size_t room, unsigned dice, mutate_fn *plain);
 } target;
 
 extern const target expressions_target, saves_target, recordings_target, qtables_target,
@@ -43,7 +49,7 @@ void report_finding(const char *file, int line, const char *promise, const char 
 /* Each reads all of it, for the sanitizers to watch. A string may be NULL. */
 void look_at(const char *string);
 void look_at_value(const wits_value *given);
-void look_at_route(const wits_path *given);
+void look_at_path(const wits_path *given);
 void look_at_loss(const wits_loss *given);
 
 /* ---- Bytes ---- */

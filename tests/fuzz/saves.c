@@ -6,7 +6,7 @@
 
 #include <math.h>
 
-enum { AT_SIZE = 16, LEAST_SIZE = 32 };
+enum { AT_SIZE = 16, HEAD_SIZE = 24, LEAST_SIZE = 32, SECTIONS = 32 };
 
 typedef struct {
     char *bytes;
@@ -130,6 +130,33 @@ static void rest(void)
     home.bytes = NULL;
 }
 
+/* ---- Mutations ---- */
+
+/* A section is its name's length, the name, a version, its size in 4 bytes and its contents. */
+static size_t mutate(uint8_t *bytes, size_t size, size_t room, unsigned dice, mutate_fn *plain)
+{
+    size_t starts[SECTIONS], lengths[SECTIONS], count = 0;
+    for (size_t at = HEAD_SIZE; count < SECTIONS && at < size; at += lengths[count++]) {
+        at = starts[count] = at + bytes[at] + 6;
+        if (at + 8 > size)
+            break;
+        lengths[count] = (uint32_t)word_at((char *)bytes + at - 4);
+        if (!lengths[count] || lengths[count] > size - at - 8)
+            break;
+    }
+    if (dice % (count + 1) == count || size > room)
+        return plain(bytes, size, room);
+    uint8_t *part = bytes + starts[dice % (count + 1)];
+    size_t length = lengths[dice % (count + 1)], after = (size_t)(bytes + size - part) - length;
+    char *tail = copy_bytes(part + length, after);
+    size_t changed = plain(part, length, length + room - size);
+    memcpy(part + changed, tail, after);
+    free(tail);
+    for (int i = 0; i < 4; i++)
+        part[i - 4] = (uint8_t)(changed >> i * 8);
+    return size - length + changed;
+}
+
 /* ---- Seeds ---- */
 
 static void populate(wits_world *w, const game *of, wits_agent agents[GAME_BRAINS + 1])
@@ -169,4 +196,4 @@ static void seed(const char *folder)
     }
 }
 
-const target saves_target = {"saves", run, rest, seed};
+const target saves_target = {"saves", run, rest, seed, mutate};
