@@ -36,5 +36,7 @@ locked() {
 
 # shellcheck source=scripts/lib/packages.sh
 . "$root/scripts/lib/packages.sh"
+# shellcheck source=scripts/lib/lua_source.sh
+. "$root/scripts/lib/lua_source.sh"
 # shellcheck source=scripts/lib/build.sh
 . "$root/scripts/lib/build.sh"
