@@ -78,7 +78,7 @@ creatures.goblin = wits.brain {
     name = "A goblin", pos = vec(), speed = 2, home = wits.key "agent", health = 100, iron = 0,
     prey = wits.key "agent",
   },
-  senses = { eyes = wits.sight { range = 6, rate = 2, tag = "dwarf", into = "prey" } },
+  senses = { eyes = wits.sight { range = 6, every = 0.5, tag = "dwarf", into = "prey" } },
   watch = mortal,
   root = wits.priority {
     wits.attack("prey", { range = 1.5, damage = 6, event = "hit" }),

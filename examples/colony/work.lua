@@ -87,7 +87,7 @@ work.stow = wits.job { name = "stow", retry = RETRY, run = put_away }
 work.trap = wits.brain {
   name = "trap", tags = "trap",
   blackboard = { pos = wits.vec(), prey = AGENT },
-  senses = { wire = wits.sight { range = 1, rate = 4, tag = "goblin", into = "prey" } },
+  senses = { wire = wits.sight { range = 1, every = 0.25, tag = "goblin", into = "prey" } },
   root = wits.attack("prey", { range = 1, cooldown = 2, damage = 25 }),
 }
 

@@ -15,7 +15,7 @@ end
 -- Eyes that put the nearest thing with this tag into a key.
 function species.eyes(tag, into, range, cone)
   return wits.sight { tag = tag, into = into, range = range, cone = cone, unless = "asleep",
-    rate = 4, noticed = false, lost = false }
+    every = 0.25, noticed = false, lost = false }
 end
 
 species.plant = wits.brain { name = "plant", tags = "plant", blackboard = { pos = wits.vec() } }

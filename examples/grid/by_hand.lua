@@ -28,5 +28,5 @@ print(grid.summary(values))
 
 local file = ...
 if file then
-  assert(values:save(file))
+  assert(values:save_file(file))
 end

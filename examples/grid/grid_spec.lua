@@ -24,7 +24,7 @@ describe("the grid", function()
 
   local function loaded()
     local values = wits.qtable { choices = grid.MOVES }
-    assert(values:load(file))
+    assert(values:load_file(file))
     return values
   end
 

@@ -35,7 +35,7 @@ end
 local function setup(world)
   local values = wits.qtable { name = "grid", choices = grid.MOVES }
   if saved then
-    assert(values:load(saved))
+    assert(values:load_file(saved))
     values:freeze()
   end
   return { values = values, walker = world:spawn(walker(values)) }

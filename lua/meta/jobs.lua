@@ -8,7 +8,7 @@
 ---@field growth? number each later pause is this many times longer; default 2
 ---@field longest? number the longest pause; default 60
 ---@field demote? number the priority drops a step for each so many failures; default 3
----@field limit? number the job fails for good at this many failures; default math.huge
+---@field tries? number the job fails for good at this many failures; default math.huge
 
 ---@class wits.JobOptions
 ---@field name string boards, saves and C know the kind by it

@@ -66,26 +66,26 @@ function QTable:info() end
 
 ---The text of a saved table.
 ---@return string
-function QTable:dump() end
+function QTable:save() end
 
 ---Replaces what it has learned, or changes nothing.
 ---@param text string
 ---@param name? string stands for the file in a message
 ---@return true? done
 ---@return string? problem
-function QTable:restore(text, name) end
+function QTable:load(text, name) end
 
 ---Replaces the file whole, or leaves it as it was.
 ---@param path string
 ---@return true? done
 ---@return string? problem
-function QTable:save(path) end
+function QTable:save_file(path) end
 
----As `restore`, from a file.
+---As `load`, from a file.
 ---@param path string
 ---@return true? done
 ---@return string? problem
-function QTable:load(path) end
+function QTable:load_file(path) end
 
 ---@class wits.LearnerOptions
 ---@field table wits.QTable

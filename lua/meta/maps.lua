@@ -48,7 +48,7 @@
 ---@field partial boolean it ends as near to the goal as can be reached
 
 ---@class wits.PathOptions
----@field range? number it is enough to come this near
+---@field within? number it is enough to come this near
 ---@field next_to? boolean ends beside the goal, which may be a wall
 ---@field partial? boolean with no path, goes as near as it can
 ---@field smooth? boolean leaves out the steps that a straight line makes needless
@@ -57,7 +57,7 @@
 ---@class wits.FindPathOptions
 ---@field to wits.Formula|wits.Vec|wits.Vec[] gives a vec, an agent or a list of those
 ---@field into string a key declared as wits.key "path"
----@field range? number|wits.Formula
+---@field within? number|wits.Formula
 ---@field next_to? boolean
 ---@field partial? boolean
 ---@field smooth? boolean

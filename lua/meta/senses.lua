@@ -7,7 +7,7 @@
 ---@field team? string a team's name, "own" or "other"
 
 ---@class wits.SenseOptions: wits.Filter
----@field rate? number runs a second; default 0: every tick
+---@field every? number seconds between runs; default 0: every tick
 ---@field unless? wits.Formula turns it off
 ---@field into? string an agent key or a vec key, for the nearest, loudest or strongest
 ---@field place_into? string a vec key, which keeps the last such place
@@ -41,5 +41,5 @@
 ---@field kind? string
 ---@field fade? number strength lost in a second; default 1
 ---@field spread? number cells covered in a second; default 4
----@field rate? number marks left in a second; default 4
+---@field every? number seconds between marks; default 0.25
 ---@field unless? wits.Formula stops it

@@ -41,6 +41,6 @@ function system.terminal_size() end
 
 ---The worlds that scripts make from now on share a pool of threads. Raises if it cannot be had.
 ---@param count integer with the calling thread
-function system.start_workers(count) end
+function system.start_threads(count) end
 
 return system

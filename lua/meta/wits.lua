@@ -518,8 +518,8 @@ function wits.desires(desires) end
 ---@field name? string
 ---@field root string
 ---@field tasks table<string, wits.CompoundTask|wits.StepTask|wits.Child>
----@field depth? integer how deep tasks may nest in a plan; default 100
----@field tries? integer tasks that one search may try; default 10,000
+---@field depth_limit? integer how deep tasks may nest in a plan; default 100
+---@field node_limit? integer tasks that one search may try; default 10,000
 
 ---Plans by breaking `root` down into steps, and runs them. A better method takes over.
 ---@param options wits.HtnOptions

@@ -118,7 +118,7 @@ function World:overlay(agent, layers) end
 
 ---What the world's planners have asked for so far, and how many questions wait for an answer.
 ---@return { searches: integer, hits: integer, work: integer, waiting: integer }
-function World:planning() end
+function World:plan_stats() end
 
 ---Despawns everyone. A `<close>` variable does the same.
 function World:close() end

@@ -9,14 +9,14 @@ local htn_options = {
   name = "name",
   root = "name!",
   tasks = "table!",
-  depth = "count",
-  tries = "count",
+  depth_limit = "count",
+  node_limit = "count",
 }
 local step_options = { run = "any!", when = "formula", effect = "string", expect = "string" }
 local method_options = { name = "name", when = "formula" }
 
 ---The most that each limit may be, and its default.
-local limits = { depth = { 10000, 100 }, tries = { 10000000, 10000 } }
+local limits = { depth_limit = { 10000, 100 }, node_limit = { 10000000, 10000 } }
 
 ---@class wits.htn.Network
 ---@field where string

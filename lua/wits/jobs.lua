@@ -15,10 +15,10 @@ local kind_options = {
 }
 
 local retry_options = {
-  pause = "amount", growth = "amount", longest = "amount", demote = "times", limit = "times",
+  pause = "amount", growth = "amount", longest = "amount", demote = "times", tries = "times",
 }
 
-local retry_defaults = { pause = 1, growth = 2, longest = 60, demote = 3, limit = math.huge }
+local retry_defaults = { pause = 1, growth = 2, longest = 60, demote = 3, tries = math.huge }
 
 ---The `job` act of each kind.
 ---@type table<wits.JobKind, wits.Act>
@@ -51,7 +51,7 @@ end
 local function read_retry(where, given)
   local retry = options.copy(retry_defaults,
     options.read(where, "wits.job: retry", given or {}, retry_options))
-  for _, name in ipairs { "growth", "demote", "limit" } do
+  for _, name in ipairs { "growth", "demote", "tries" } do
     if retry[name] < 1 then
       options.refuse(where, "wits.job: retry: %s must be 1 or more, not %s", name, retry[name])
     end

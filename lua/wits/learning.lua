@@ -79,18 +79,18 @@ local function check_file_call(where, method, self, path)
   end
 end
 
-native.qtable_methods.save = native.located(function(where, self, path)
-  check_file_call(where, "save", self, path)
-  return files.replace(path, self:dump(), "hand qtable:dump() to the host")
+native.qtable_methods.save_file = native.located(function(where, self, path)
+  check_file_call(where, "save_file", self, path)
+  return files.replace(path, self:save(), "hand qtable:save() to the host")
 end)
 
-native.qtable_methods.load = native.located(function(where, self, path)
-  check_file_call(where, "load", self, path)
-  local bytes, problem = files.read(path, "qtable", "hand the text to qtable:restore")
+native.qtable_methods.load_file = native.located(function(where, self, path)
+  check_file_call(where, "load_file", self, path)
+  local bytes, problem = files.read(path, "qtable", "hand the text to qtable:load")
   if not bytes then
     return nil, problem
   end
-  return self:restore(bytes, path)
+  return self:load(bytes, path)
 end)
 
 local learner_options = {

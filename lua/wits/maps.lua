@@ -190,7 +190,7 @@ function constructors.mover(where, given)
 end
 
 local find_options = {
-  to = "any!", into = "name!", range = "any", next_to = "boolean", partial = "boolean",
+  to = "any!", into = "name!", within = "any", next_to = "boolean", partial = "boolean",
   smooth = "boolean",
 }
 
@@ -208,8 +208,8 @@ function constructors.find_path(where, given)
     options.refuse(where, "wits.find_path: to must be a vec, a list of vecs, an expression or a "
       .. "function(self), not %s", options.show(spec.to))
   end
-  if spec.range ~= nil then
-    spec.range = act.quantity(where, "wits.find_path: range", spec.range)
+  if spec.within ~= nil then
+    spec.within = act.quantity(where, "wits.find_path: within", spec.within)
   end
   return act.make(where, "find_path", spec)
 end
@@ -240,7 +240,7 @@ local function fill(where, method, map, corner, opposite, what, material)
 end
 
 local path_options = {
-  range = "amount", next_to = "boolean", partial = "boolean", smooth = "boolean", mover = "mover",
+  within = "amount", next_to = "boolean", partial = "boolean", smooth = "boolean", mover = "mover",
 }
 
 ---@param where string
@@ -259,7 +259,7 @@ local methods = {
   fill = native.located(function(where, ...) fill(where, "fill", ...) end),
   path = native.located(function(where, map, from, to, given)
     local o = optional(where, "map:path", given, path_options)
-    return maps.path(map, from, to, o.mover, o.range, o.next_to, o.partial, o.smooth)
+    return maps.path(map, from, to, o.mover, o.within, o.next_to, o.partial, o.smooth)
   end),
   link = native.located(function(where, map, from, to, given)
     local link = optional(where, "map:link", given, link_options)

@@ -8,7 +8,7 @@ local refuse = options.refuse
 local declarations = setmetatable({}, { __mode = "k" })
 
 local shared_options = {
-  rate = "amount",
+  every = "amount",
   unless = "formula",
   tag = "any",
   team = "name",
@@ -32,7 +32,7 @@ local scent_options = {
   kind = "name",
   fade = "amount",
   spread = "any",
-  rate = "amount",
+  every = "amount",
   unless = "formula",
 }
 
@@ -155,7 +155,7 @@ end
 local function read_scent(where, given)
   local what = "wits.brain: scent"
   local spec = options.read(where, what, given, scent_options)
-  spec.type, spec.where, spec.name, spec.rate = "scent", where, "scent", spec.rate or 4
+  spec.type, spec.where, spec.name, spec.every = "scent", where, "scent", spec.every or 0.25
   spec.amount = read_amount(where, what .. ": strength", spec.strength, 100)
   if spec.spread ~= nil then
     read_number(where, what .. ": spread", spec.spread, math.huge)

@@ -149,7 +149,8 @@ static bool replan(planner *p, uint32_t from, uint32_t methods_below)
     const htn_def *def = p->act->def;
     world *w = p->frame->world;
     htn_problem problem = {
-        def->tasks, (uint32_t)def->depth, (uint32_t)def->tries, p, admits, mark, undo, tried};
+        def->tasks, (uint32_t)def->depth_limit, (uint32_t)def->node_limit, p, admits, mark, undo,
+        tried};
     htn_result result = htn_replan(w->mem, &problem, &p->plan, from, methods_below, &p->candidate);
     if (halted(p))
         return false;
@@ -325,7 +326,7 @@ static bool move_entries(const archive *a, const htn_def *def, htn_plan *plan)
         bool is_step = !def->tasks[each->task].methods;
         bool decided = !is_step && !(stepped && each->method == HTN_UNDECIDED);
         bool placed = stepped ? each->depth - 1 < deepest : each->depth == deepest;
-        if (!placed || each->depth > def->depth ||
+        if (!placed || each->depth > def->depth_limit ||
             (decided && !archive_moved_grandchild(a, saved, &each->method)))
             return false;
         deepest = each->depth + decided;
@@ -388,8 +389,8 @@ static bool choice_prepare(node *n, fault *into)
 
 static const act_param htn_params[] = {
     ACT_PARAM(htn_def, root, PARAM_NUMBER),
-    ACT_PARAM(htn_def, depth, PARAM_NUMBER),
-    ACT_PARAM(htn_def, tries, PARAM_NUMBER),
+    ACT_PARAM(htn_def, depth_limit, PARAM_NUMBER),
+    ACT_PARAM(htn_def, node_limit, PARAM_NUMBER),
 };
 
 static const state_field htn_fields[] = {RUN_FIELD(htn_state, plan, FIELD_SYMBOL),

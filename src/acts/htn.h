@@ -8,7 +8,7 @@
 
 typedef struct {
     double root; /* a child's position */
-    double depth, tries;
+    double depth_limit, node_limit;
     htn_task *tasks; /* one for each child */
 } htn_def;
 

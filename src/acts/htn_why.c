@@ -168,9 +168,9 @@ void htn_explain(explainer *x, frame *f, const node *n, unsigned lane)
         text *out = explain_begin(x, f, n);
         text_format(out, "there is no plan for %s", node_label(root));
         if (state->result == HTN_TOO_DEEP)
-            text_format(out, " within a depth of %d", (int)def->depth);
+            text_format(out, " within a depth of %d", (int)def->depth_limit);
         else if (state->result == HTN_TOO_LONG)
-            text_format(out, ": the search was cut short after %d tries", (int)def->tries);
+            text_format(out, ": the search was cut short after %d tries", (int)def->node_limit);
         explain_blocked(&t, root);
     }
 }

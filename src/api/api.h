@@ -35,7 +35,7 @@ typedef struct {
     wits_world_def def;
     private_state *private_lua;  /* NULL in an attached world */
     text saved;                  /* what wits_save last gave */
-    text dumped;                 /* what wits_dump_qtable last gave */
+    text dumped;                 /* what wits_save_qtable last gave */
     overlay drawn;               /* what wits_overlay last gave */
     struct path_search *search;  /* of wits_find_path */
     ARRAY(wits_path_step) steps; /* what wits_get_path last gave */

@@ -42,7 +42,7 @@ callback callback_of_function(const world *w, const char *name, const wits_value
 callback callback_of_route(const wits_agent *agent, const wits_path_question *question)
 {
     uint64_t flags = question->next_to + 2U * question->partial + 4U * question->smooth;
-    uint64_t hash = hash_vec(hash_number(flags, question->range), question->from);
+    uint64_t hash = hash_vec(hash_number(flags, question->within), question->from);
     for (size_t i = 0; i < question->goal_count; i++)
         hash = hash_vec(hash, question->goals[i]);
     return (callback){CALLBACK_ROUTE, "find_path", (uint32_t)hash, agent, 1};

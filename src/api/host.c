@@ -72,7 +72,7 @@ wits_status wits_complete(wits_world *w, uint64_t id, wits_outcome how, const wi
     return WITS_OK;
 }
 
-wits_status wits_provide_function(wits_world *w, const char *name, wits_function *function,
+wits_status wits_provide_function(wits_world *w, const char *name, wits_function_fn *function,
                                   void *user)
 {
     if (!w)

@@ -18,7 +18,7 @@ struct known_domain {
     int32_t *defaults, *start;
     double *costs;
     ARRAY(strips_test) goal;
-    ARRAY(wits_step) steps;
+    ARRAY(wits_plan_step) steps;
     text why;
     wits_plan plan;
 };
@@ -198,7 +198,7 @@ static bool refuse_fact(world *w, const struct known_domain *d, uint32_t fact)
                      d->known.name, fact);
 }
 
-static bool take_facts(world *w, struct known_domain *d, const wits_question *asked)
+static bool take_facts(world *w, struct known_domain *d, const wits_plan_question *asked)
 {
     uint32_t count = d->known.value_count;
     if ((asked->start_count && !api_given(w, asked->start, "start")) ||
@@ -223,7 +223,7 @@ static bool take_facts(world *w, struct known_domain *d, const wits_question *as
     return true;
 }
 
-static bool take_costs(world *w, struct known_domain *d, const wits_question *asked)
+static bool take_costs(world *w, struct known_domain *d, const wits_plan_question *asked)
 {
     const domain *known = &d->known;
     if (!asked->costs)
@@ -248,8 +248,8 @@ static bool take_steps(world *w, struct known_domain *d, const strips_result *re
     if (!array_reserve(w->mem, &d->steps, result->step_count))
         return fault_no_memory(&w->fault);
     for (uint32_t i = 0; i < result->step_count; i++)
-        d->steps.items[i] = (wits_step){d->known.action_of[result->steps[i]],
-                                        d->known.lifted.schemas[result->steps[i]].name};
+        d->steps.items[i] = (wits_plan_step){d->known.action_of[result->steps[i]],
+                                             d->known.lifted.schemas[result->steps[i]].name};
     d->plan = (wits_plan){d->steps.items, result->step_count, result->cost};
     return true;
 }
@@ -299,7 +299,7 @@ static bool say_why(world *w, struct known_domain *d, const strips_question *ask
     return (costs && !d->why.cut) || fault_no_memory(&w->fault);
 }
 
-static bool answer(world *w, struct known_domain *d, const wits_question *asked)
+static bool answer(world *w, struct known_domain *d, const wits_plan_question *asked)
 {
     strips_question question = {d->start,
                                 d->goal.items,
@@ -319,7 +319,7 @@ static bool answer(world *w, struct known_domain *d, const wits_question *asked)
     return true;
 }
 
-wits_status wits_make_plan(wits_world *w, wits_domain handle, const wits_question *question,
+wits_status wits_make_plan(wits_world *w, wits_domain handle, const wits_plan_question *question,
                            const wits_plan **plan)
 {
     if (!w)
@@ -327,9 +327,9 @@ wits_status wits_make_plan(wits_world *w, wits_domain handle, const wits_questio
     struct known_domain *d = domain_of(w, handle);
     if (!d || !api_given(w, question, "question") || !api_given(w, plan, "plan"))
         return api_failure(w);
-    wits_question resized;
+    wits_plan_question resized;
     if (question->size != sizeof resized) {
-        resized = (wits_question){0};
+        resized = (wits_plan_question){0};
         if (!api_read_def(&resized, sizeof resized, question, &w->fault))
             return api_failure(w);
         question = &resized;

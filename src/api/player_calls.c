@@ -185,11 +185,11 @@ static wits_status call_groups(player *p, entry *call)
     world *w = p->world;
     switch (call->kind) {
     case ENTRY_DISBAND:
-        return wits_disband(w, f[0].u);
+        return wits_disband_squad(w, f[0].u);
     case ENTRY_JOIN:
-        return wits_join(w, f[0].a, f[1].u);
+        return wits_join_squad(w, f[0].a, f[1].u);
     case ENTRY_LEAVE:
-        return wits_leave(w, f[0].a);
+        return wits_leave_squad(w, f[0].a);
     case ENTRY_ADD_SQUAD_KEY:
         return wits_add_squad_key(w, f[0].u, f[1].s.bytes, (wits_type)f[3].u, &f[2].v);
     case ENTRY_SQUAD_SET:
@@ -218,7 +218,7 @@ static wits_status call_game_side(player *p, entry *call)
     case ENTRY_LOAD:
         return player_load(p, call);
     case ENTRY_RESTORE_QTABLE:
-        return wits_restore_qtable(w, f[0].s.bytes, f[1].s.bytes, f[1].s.size);
+        return wits_load_qtable(w, f[0].s.bytes, f[1].s.bytes, f[1].s.size);
     case ENTRY_FIND_BRAIN:
         return find_brain(p, f[0].s.bytes);
     case ENTRY_FIND_KEY:

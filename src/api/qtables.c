@@ -6,7 +6,7 @@ static qtable *find(world *w, const char *name)
     return api_given(w, name, "name") ? bind_find_qtable(w, name) : NULL;
 }
 
-const char *wits_dump_qtable(wits_world *w, const char *name)
+const char *wits_save_qtable(wits_world *w, const char *name)
 {
     if (!w)
         return NULL;
@@ -22,7 +22,7 @@ const char *wits_dump_qtable(wits_world *w, const char *name)
     return written.bytes;
 }
 
-wits_status wits_restore_qtable(wits_world *w, const char *name, const char *saved, size_t size)
+wits_status wits_load_qtable(wits_world *w, const char *name, const char *source, size_t size)
 {
     if (!w)
         return WITS_ERROR_ARGUMENT;
@@ -31,7 +31,7 @@ wits_status wits_restore_qtable(wits_world *w, const char *name, const char *sav
                   "a qtable cannot be restored from inside the world's own scripts or callbacks");
         return api_failure(w);
     }
-    qtable *table = api_given(w, saved, "saved") ? find(w, name) : NULL;
-    return API_NOTED(w, table && qtable_read(table, name, saved, size, &w->fault),
-                     ENTRY_RESTORE_QTABLE, TEXT_FIELD(name), {.s = {saved, size}});
+    qtable *table = api_given(w, source, "source") ? find(w, name) : NULL;
+    return API_NOTED(w, table && qtable_read(table, name, source, size, &w->fault),
+                     ENTRY_RESTORE_QTABLE, TEXT_FIELD(name), {.s = {source, size}});
 }

@@ -9,7 +9,7 @@
 typedef struct {
     const char *name; /* its provider's */
     wits_act_def act;
-    wits_function *function;
+    wits_function_fn *function;
     void *function_user;
 } tap;
 
@@ -198,9 +198,10 @@ static bool may_record(world *w, const wits_recording_def *def)
     if (!api_of(w)->private_lua)
         return fault_set(&w->fault, WITS_ERROR_STATE,
                          "an attached world cannot be recorded, as the host's own Lua code cannot");
-    return is_new(w) || fault_set(&w->fault, WITS_ERROR_STATE,
-                                  "a recording begins with its world; call wits_record first, "
-                                  "straight after wits_world_create");
+    return is_new(w) ||
+           fault_set(&w->fault, WITS_ERROR_STATE,
+                     "a recording begins with its world; call wits_start_recording first, "
+                     "straight after wits_world_create");
 }
 
 static void drop_recording(world *w)
@@ -230,7 +231,7 @@ static bool begin(world *w, const wits_recording_def *given)
     return false;
 }
 
-wits_status wits_record(wits_world *w, const wits_recording_def *given)
+wits_status wits_start_recording(wits_world *w, const wits_recording_def *given)
 {
     if (!w)
         return WITS_ERROR_ARGUMENT;

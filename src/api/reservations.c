@@ -4,7 +4,7 @@
 #include "api/api.h"
 
 wits_status wits_reserved_by(wits_world *w, const wits_value *what, wits_agent *holders,
-                             size_t room, size_t *count)
+                             size_t capacity, size_t *count)
 {
     if (!w)
         return WITS_ERROR_ARGUMENT;
@@ -12,13 +12,13 @@ wits_status wits_reserved_by(wits_world *w, const wits_value *what, wits_agent *
     if (!api_given(w, count, "count"))
         return api_failure(w);
     *count = 0;
-    if (!api_given(w, what, "what") || (room && !api_given(w, holders, "holders")) ||
+    if (!api_given(w, what, "what") || (capacity && !api_given(w, holders, "holders")) ||
         !api_value(w, what, &thing))
         return api_failure(w);
     bool valid = thing_check(&thing, &w->fault);
     uint32_t cursor = 0;
     for (wits_agent each; valid && (each = reserved_by(w, &thing, &cursor)); ++*count)
-        if (*count < room)
+        if (*count < capacity)
             holders[*count] = each;
     value_drop(w, &thing);
     return api_status(w, valid);

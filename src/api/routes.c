@@ -8,17 +8,17 @@ static bool check_question(world *w, const wits_path_question *question)
         return fault_set(&w->fault, WITS_ERROR_STATE, "the world has no map");
     if (!question->goals || question->goal_count - 1 >= UINT32_MAX)
         return fault_set(&w->fault, WITS_ERROR_ARGUMENT, "the question has no goals");
-    bool sound = question->range >= 0 && point_is_finite(question->from);
+    bool sound = question->within >= 0 && point_is_finite(question->from);
     for (size_t i = 0; i < question->goal_count; i++)
         sound &= point_is_finite(question->goals[i]);
     return sound || fault_set(&w->fault, WITS_ERROR_ARGUMENT,
-                              "the question's points must be finite, and its range 0 or more");
+                              "the question's points must be finite, and its within 0 or more");
 }
 
 /* A search mends the map's caches, which would otherwise count against the next tick's budget. */
 static void note_question(world *w, const wits_path_question *asked, const known_brain *known)
 {
-    API_NOTE_ROWS(w, ENTRY_FIND_ROUTE, asked->goal_count, {.p = asked->from}, {.n = asked->range},
+    API_NOTE_ROWS(w, ENTRY_FIND_ROUTE, asked->goal_count, {.p = asked->from}, {.n = asked->within},
                   {asked->next_to}, {asked->partial}, {asked->smooth},
                   {known ? known->found_as : 0});
     for (size_t i = 0; API_RECORDS(w) && i < asked->goal_count; i++)
@@ -43,8 +43,8 @@ wits_status wits_find_path(wits_world *w, const wits_path_question *given, wits_
     note_question(w, &question, known);
     path_begin(api->search, world_terrain(w),
                &(path_question){question.from, question.goals, (uint32_t)question.goal_count,
-                                question.range, question.next_to, question.partial, question.smooth,
-                                known ? brain_mover(known->loaded.mind) : NULL});
+                                question.within, question.next_to, question.partial,
+                                question.smooth, known ? brain_mover(known->loaded.mind) : NULL});
     path_status status = path_advance(api->search, UINT64_MAX);
     const path_result *result = path_outcome(api->search);
     if (status == PATH_OUT_OF_MEMORY)

@@ -41,7 +41,7 @@ wits_status wits_make_squad(wits_world *w, const wits_squad_def *given, wits_squ
     return WITS_OK;
 }
 
-wits_status wits_disband(wits_world *w, wits_squad handle)
+wits_status wits_disband_squad(wits_world *w, wits_squad handle)
 {
     if (!w)
         return WITS_ERROR_ARGUMENT;
@@ -51,7 +51,7 @@ wits_status wits_disband(wits_world *w, wits_squad handle)
     return API_NOTED(w, found, ENTRY_DISBAND, {handle});
 }
 
-wits_status wits_join(wits_world *w, wits_agent agent, wits_squad handle)
+wits_status wits_join_squad(wits_world *w, wits_agent agent, wits_squad handle)
 {
     if (!w)
         return WITS_ERROR_ARGUMENT;
@@ -60,7 +60,7 @@ wits_status wits_join(wits_world *w, wits_agent agent, wits_squad handle)
     return API_NOTED(w, to && squad_join(to, at), ENTRY_JOIN, {agent}, {handle});
 }
 
-wits_status wits_leave(wits_world *w, wits_agent agent)
+wits_status wits_leave_squad(wits_world *w, wits_agent agent)
 {
     if (!w)
         return WITS_ERROR_ARGUMENT;

@@ -12,7 +12,7 @@ typedef struct memory {
     size_t used;
     size_t limit;   /* 0: none */
     bool limited;   /* the limit binds only while a script runs, so the engine can always report */
-    bool contended; /* workers are running, so each call takes the lock */
+    bool contended; /* threads are running, so each call takes the lock */
     volatile long lock;
 } memory;
 

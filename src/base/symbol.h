@@ -22,7 +22,7 @@ typedef struct symbol {
 /* The caller holds the result. NULL when out of memory. */
 symbol *symbol_make(symbol_table *table, const char *bytes, size_t length);
 
-/* The same in two parts, so that a worker may do the first. */
+/* The same in two parts, so that a thread may do the first. */
 uint64_t symbol_hash(const char *bytes, size_t length);
 symbol *symbol_make_hashed(symbol_table *table, const char *bytes, size_t length, uint64_t hash);
 

@@ -22,7 +22,7 @@ void bind_preload(lua_State *L, const embedded_file *files);
 void bind_require(lua_State *L, const char *name);
 
 /* The worlds that the state's scripts make from now on run their tasks there. */
-void bind_set_workers(lua_State *L, workers given);
+void bind_set_threads(lua_State *L, threads given);
 
 /* Makes a world and pushes its handle, which frees the world when it is collected. */
 world *bind_new_world(lua_State *L, const wits_world_def *def);

@@ -89,7 +89,7 @@ int plan_directly(lua_State *L)
     return status == LUA_OK ? 1 : lua_error(L);
 }
 
-int world_planning(lua_State *L)
+int world_plan_stats(lua_State *L)
 {
     const inquiries *desk = &self_world(L)->plans;
     const struct {

@@ -292,7 +292,7 @@ int agent_age(lua_State *L);
 int agent_inspect(lua_State *L);
 int world_trace(lua_State *L);
 int world_overlay(lua_State *L);
-int world_planning(lua_State *L);
+int world_plan_stats(lua_State *L);
 int plan_directly(lua_State *L);
 int list_coverage(lua_State *L);
 int take_rewinds(lua_State *L);

@@ -211,7 +211,7 @@ static int push_text(lua_State *L)
     return 1;
 }
 
-static int table_dump(lua_State *L)
+static int table_save(lua_State *L)
 {
     const qtable *table = check_qtable(L, 1);
     text written = {&table->shared->mem};
@@ -226,7 +226,7 @@ static int table_dump(lua_State *L)
     return 1;
 }
 
-static int table_restore(lua_State *L)
+static int table_load(lua_State *L)
 {
     qtable *table = check_qtable(L, 1);
     const char *bytes = check_string(L, 2, "the saved table");
@@ -338,11 +338,11 @@ void open_qtables(lua_State *L)
     static const luaL_Reg metamethods[] = {
         {"__gc", table_collect}, {"__tostring", table_tostring}, {NULL, NULL}};
     static const luaL_Reg methods[] = {
-        {"choose", table_choose},   {"best", table_best},
-        {"values", table_values},   {"learn", table_learn},
-        {"freeze", table_freeze},   {"end_episode", table_end_episode},
-        {"info", table_info},       {"dump", table_dump},
-        {"restore", table_restore}, {NULL, NULL},
+        {"choose", table_choose}, {"best", table_best},
+        {"values", table_values}, {"learn", table_learn},
+        {"freeze", table_freeze}, {"end_episode", table_end_episode},
+        {"info", table_info},     {"save", table_save},
+        {"load", table_load},     {NULL, NULL},
     };
     luaL_setfuncs(L, functions, 0);
     define_handle(L, TAG_QTABLE, metamethods);

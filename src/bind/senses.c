@@ -74,9 +74,9 @@ static void compile_sense(lua_State *L, int owner, brain *mind)
     int spec = lua_gettop(L);
     lua_getfield(L, spec, "type");
     sense draft = {(sense_type)luaL_checkoption(L, -1, NULL, types)};
-    double rate = number_in(L, spec, "rate", 0), cone = number_in(L, spec, "cone", 360);
+    double every = number_in(L, spec, "every", 0), cone = number_in(L, spec, "cone", 360);
     draft.name = symbol_in(L, mind, spec, "name");
-    draft.interval = rate > 0 ? number_least(1 / rate, DBL_MAX) : 0;
+    draft.interval = number_least(every, DBL_MAX);
     draft.unless = input_in(L, owner, mind, spec, "unless");
     draft.amount = input_in(L, owner, mind, spec, "amount");
     draft.filter.tags = tags_in(L, mind, spec, "tags");

@@ -171,7 +171,7 @@ const luaL_Reg world_methods[] = {
     {"emitted", world_emitted},
     {"trace", world_trace},
     {"overlay", world_overlay},
-    {"planning", world_planning},
+    {"plan_stats", world_plan_stats},
     {"board", world_board},
     {"squad", world_squad},
     {"squads", world_squads},

@@ -140,9 +140,9 @@ void bind_set_reporter(world *w, bool (*take_reports)(world *w))
     handle_of(w)->take_reports = take_reports;
 }
 
-void bind_set_workers(lua_State *L, workers given)
+void bind_set_threads(lua_State *L, threads given)
 {
-    runtime_of(L)->workers = given;
+    runtime_of(L)->threads = given;
 }
 
 static lua_Integer integer_field(lua_State *L, const char *name, lua_Integer otherwise)
@@ -183,7 +183,7 @@ int new_world(lua_State *L)
 {
     luaL_checktype(L, 1, LUA_TTABLE);
     lua_settop(L, 1);
-    workers lent = runtime_of(L)->workers;
+    threads lent = runtime_of(L)->threads;
     wits_world_def def = {
         .seed = (uint64_t)integer_field(L, "seed", 0),
         .instruction_budget =
@@ -195,7 +195,7 @@ int new_world(lua_State *L)
         .job_budget = (uint64_t)integer_field(L, "job_budget", DEFAULT_JOB_BUDGET),
         .user = lent.user,
         .run_tasks = lent.run,
-        .workers = lent.count,
+        .threads = lent.count,
     };
     world *w = bind_new_world(L, &def);
     if (lua_getfield(L, 1, "on_error") != LUA_TNIL)

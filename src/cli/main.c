@@ -124,11 +124,11 @@ static int collect_pool(lua_State *L)
 }
 
 /* The registry keeps the pool, which is collected after the worlds that were made later. */
-static int system_start_workers(lua_State *L)
+static int system_start_threads(lua_State *L)
 {
     lua_Integer count = luaL_checkinteger(L, 1);
     if (count < 1 || count > POOL_LIMIT)
-        return luaL_error(L, "there can be 1 to %d workers", POOL_LIMIT);
+        return luaL_error(L, "there can be 1 to %d threads", POOL_LIMIT);
     pool **held = (pool **)lua_newuserdatauv(L, sizeof(pool *), 0);
     *held = NULL;
     lua_createtable(L, 0, 1);
@@ -137,8 +137,8 @@ static int system_start_workers(lua_State *L)
     lua_setmetatable(L, -2);
     luaL_ref(L, LUA_REGISTRYINDEX);
     if (!(*held = pool_create((uint32_t)count)))
-        return luaL_error(L, "the system would not start %d workers", (int)count);
-    bind_set_workers(L, (workers){pool_run, *held, (uint32_t)count});
+        return luaL_error(L, "the system would not start %d threads", (int)count);
+    bind_set_threads(L, (threads){pool_run, *held, (uint32_t)count});
     return 0;
 }
 
@@ -152,7 +152,7 @@ static int open_system(lua_State *L)
                                          {"is_terminal", system_is_terminal},
                                          {"take_terminal", system_take_terminal},
                                          {"terminal_size", system_terminal_size},
-                                         {"start_workers", system_start_workers},
+                                         {"start_threads", system_start_threads},
                                          {NULL, NULL}};
     luaL_newlib(L, functions);
     return 1;

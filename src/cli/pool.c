@@ -15,7 +15,7 @@ typedef struct {
     pool *owner;
     uint32_t number;
     pthread_t thread;
-} worker;
+} member;
 
 struct pool {
     wits_task_fn *task;
@@ -28,7 +28,7 @@ struct pool {
     pthread_mutex_t lock;
     pthread_cond_t called;
     uint32_t started;
-    worker others[POOL_LIMIT - 1];
+    member others[POOL_LIMIT - 1];
 };
 
 static void take_items(pool *p, uint32_t number)
@@ -57,7 +57,7 @@ static void await_items(pool *p)
 
 static void *work(void *given)
 {
-    const worker *self = given;
+    const member *self = given;
     while (!self->owner->closing) {
         await_items(self->owner);
         take_items(self->owner, self->number);
@@ -86,15 +86,15 @@ void pool_run(void *user, wits_task_fn *task, void *context, uint32_t count)
         sched_yield();
 }
 
-pool *pool_create(uint32_t workers)
+pool *pool_create(uint32_t threads)
 {
-    pool *p = workers >= 1 && workers <= POOL_LIMIT ? malloc(sizeof *p) : NULL;
+    pool *p = threads >= 1 && threads <= POOL_LIMIT ? malloc(sizeof *p) : NULL;
     if (!p)
         return NULL;
     *p = (pool){.lock = PTHREAD_MUTEX_INITIALIZER, .called = PTHREAD_COND_INITIALIZER};
-    for (; p->started < workers - 1; p->started++) {
-        worker *next = &p->others[p->started];
-        *next = (worker){.owner = p, .number = p->started + 1};
+    for (; p->started < threads - 1; p->started++) {
+        member *next = &p->others[p->started];
+        *next = (member){.owner = p, .number = p->started + 1};
         if (pthread_create(&next->thread, NULL, work, next) != 0) {
             pool_free(p);
             return NULL;

@@ -9,8 +9,8 @@ enum { POOL_LIMIT = 64 };
 
 typedef struct pool pool;
 
-/* `workers`, from 1 to POOL_LIMIT, counts the calling thread. NULL if the threads cannot be had. */
-pool *pool_create(uint32_t workers);
+/* `threads`, from 1 to POOL_LIMIT, counts the calling thread. NULL if the threads cannot be had. */
+pool *pool_create(uint32_t threads);
 void pool_free(pool *threads); /* NULL is allowed */
 
 /* A wits_run_tasks_fn whose `user` is the pool. One thread at a time calls it. */

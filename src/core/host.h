@@ -15,7 +15,7 @@ typedef struct {
     size_t runs; /* under way with those callbacks */
     script_ref stand_in;
 
-    wits_function *function;
+    wits_function_fn *function;
     void *function_user;
     script_ref script_function;
 } provider;

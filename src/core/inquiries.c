@@ -2,7 +2,7 @@
 
 enum {
     SLICES = 8,    /* an inquiry's first turn is this part of the budget */
-    GLANCES = 128, /* behind a queue it gets this part at once, and its first turn on a worker */
+    GLANCES = 128, /* behind a queue it gets this part at once, and its first turn on a thread */
     SEATS = 8,     /* only the oldest keep their searches between turns, which bounds the memory */
     CACHE_WEIGHT = 1 << 16, /* about as many ground actions */
     LEAST_WEIGHT = 16,
@@ -161,7 +161,7 @@ static void begin_search(world *w, inquiry *of)
         puzzle_begin(p, of->search, of->costs);
 }
 
-/* One turn of a search. Only its middle part may run on a worker. */
+/* One turn of a search. Only its middle part may run on a thread. */
 typedef struct {
     inquiry *of;
     uint64_t slice, work_before;
@@ -177,7 +177,7 @@ static turn open_turn(world *w, inquiry *of, uint64_t slice)
 
 /* A search stops as soon as its work reaches a mark, so doing that work again in one step leaves it
  * just as it was. */
-static void take_turn(void *turns, uint32_t item, uint32_t worker)
+static void take_turn(void *turns, uint32_t item, uint32_t thread)
 {
     turn *taken = (turn *)turns + item;
     inquiry *of = taken->of;

@@ -30,7 +30,7 @@ struct runtime {
     size_t holders;
     uint64_t batch_changes; /* counts what may change an act's `batches` in every world */
     world *current;         /* the world whose script is running */
-    workers workers;        /* for the worlds that scripts make */
+    threads threads;        /* for the worlds that scripts make */
     bool covering;          /* acts count their starts and failures */
 };
 

@@ -2,12 +2,12 @@
 
 void tasks_run(world *w, uint32_t count, wits_task_fn *task, void *context)
 {
-    if (!w->workers.run || w->workers.count < 2 || count < 2) {
+    if (!w->threads.run || w->threads.count < 2 || count < 2) {
         for (uint32_t item = 0; item < count; item++)
             task(context, item, 0);
         return;
     }
     w->mem->contended = w->shared->mem.contended = true;
-    w->workers.run(w->workers.user, task, context, count);
+    w->threads.run(w->threads.user, task, context, count);
     w->mem->contended = w->shared->mem.contended = false;
 }

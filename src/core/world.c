@@ -20,8 +20,8 @@ world *world_create(runtime *shared, const wits_world_def *def)
     w->path_budget = def->path_budget;
     w->job_budget = def->job_budget;
     w->plans.budget = def->plan_budget;
-    w->workers =
-        (workers){def->run_tasks, def->user, def->run_tasks && def->workers ? def->workers : 1};
+    w->threads =
+        (threads){def->run_tasks, def->user, def->run_tasks && def->threads ? def->threads : 1};
     w->host.provisions = 1;
     /* With this, a despawn from outside a tick needs no memory. */
     if (!array_reserve(w->mem, &w->requests, 1)) {

@@ -74,7 +74,7 @@ struct wits_world {
     reports reports;
     inquiries plans;
     service services[SERVICE_COUNT];
-    workers workers;
+    threads threads;
 
     text problem, traceback; /* of the script error that is about to be reported */
     text scratch;            /* what why() and the like hand out */

@@ -186,7 +186,7 @@ static void draw_waiting_jobs(sketch *s)
 
 static void draw_agent(sketch *s, seat at, uint32_t layers)
 {
-    static void (*const by_bit[])(sketch *s, seat at, const figure *body) = {
+    static void (*const by_bit[])(sketch * s, seat at, const figure *body) = {
         draw_label,  draw_facing, draw_path,  draw_sight,
         draw_memory, draw_heat,   draw_squad, draw_job};
     body_keys keys = body_keys_of(at.block->brain);

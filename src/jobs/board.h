@@ -25,7 +25,7 @@ typedef struct {
     const scope *args; /* declares "job.at" and the like; the values are the job's */
     symbol *category;  /* may be NULL */
     formula cost, can, wanted;
-    double pause, growth, longest, demote, limit; /* the retry rule */
+    double pause, growth, longest, demote, tries; /* the retry rule */
     value_list cares;                             /* strings */
     symbol *place;                                /* of `args`, or NULL */
     bool reach;                                   /* the place must be reachable on the map */

@@ -7,7 +7,7 @@ uint64_t job_kind_print(const node *act)
 {
     const job_def *def = act->def;
     const double rule[] = {def->pause,  def->growth, def->longest,
-                           def->demote, def->limit,  def->within};
+                           def->demote, def->tries,  def->within};
     uint64_t hash = hash_word(def->place ? def->place->hash : 0, def->reach);
     for (size_t i = 0; i < COUNT_OF(rule); i++)
         hash = hash_number(hash, rule[i]);
@@ -49,7 +49,7 @@ static const act_param job_params[] = {
     ACT_PARAM(job_def, cost, PARAM_FORMULA),   ACT_PARAM(job_def, can, PARAM_FORMULA),
     ACT_PARAM(job_def, wanted, PARAM_FORMULA), ACT_PARAM(job_def, pause, PARAM_NUMBER),
     ACT_PARAM(job_def, growth, PARAM_NUMBER),  ACT_PARAM(job_def, longest, PARAM_NUMBER),
-    ACT_PARAM(job_def, demote, PARAM_NUMBER),  ACT_PARAM(job_def, limit, PARAM_NUMBER),
+    ACT_PARAM(job_def, demote, PARAM_NUMBER),  ACT_PARAM(job_def, tries, PARAM_NUMBER),
     ACT_PARAM(job_def, cares, PARAM_VALUES),   ACT_PARAM(job_def, place, PARAM_SYMBOL),
     ACT_PARAM(job_def, reach, PARAM_BOOLEAN),  ACT_PARAM(job_def, on_end, PARAM_CONSTANT),
     ACT_PARAM(job_def, within, PARAM_NUMBER),

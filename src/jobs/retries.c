@@ -31,7 +31,7 @@ void job_fail(job *of, wits_agent by, symbol *why)
     of->last[0] = (job_failure){w->now, by, why};
     of->failures += of->failures < UINT32_MAX;
     of->fresh = of->owed = of->unreachable = false;
-    if (of->failures >= job_def_of(of)->limit) {
+    if (of->failures >= job_def_of(of)->tries) {
         give_up(of);
         return;
     }

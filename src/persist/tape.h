@@ -52,16 +52,16 @@
     X(COMPLETE_ROUTE, ROLE_CALL, "wits_complete_path", "nusu", "pu")                               \
     X(FIND_ROUTE, ROLE_CALL, "wits_find_path", "pnuuuu", "p")                                      \
     X(MAKE_SQUAD, ROLE_CALL, "wits_make_squad", "ss", "p")                                         \
-    X(DISBAND, ROLE_CALL, "wits_disband", "u", "")                                                 \
-    X(JOIN, ROLE_CALL, "wits_join", "au", "")                                                      \
-    X(LEAVE, ROLE_CALL, "wits_leave", "a", "")                                                     \
+    X(DISBAND, ROLE_CALL, "wits_disband_squad", "u", "")                                           \
+    X(JOIN, ROLE_CALL, "wits_join_squad", "au", "")                                                \
+    X(LEAVE, ROLE_CALL, "wits_leave_squad", "a", "")                                               \
     X(ADD_SQUAD_KEY, ROLE_CALL, "wits_add_squad_key", "usvu", "")                                  \
     X(SQUAD_SET, ROLE_CALL, "wits_squad_set", "usv", "")                                           \
     X(SQUAD_SEND, ROLE_CALL, "wits_squad_send", "usv", "")                                         \
     X(JOB, ROLE_CALL, "wits_post_job or wits_change_job", "ussuuaa", "sv")                         \
     X(CANCEL_JOB, ROLE_CALL, "wits_cancel_job", "u", "")                                           \
     X(SIGNAL_JOBS, ROLE_CALL, "wits_signal_jobs", "ss", "")                                        \
-    X(RESTORE_QTABLE, ROLE_CALL, "wits_restore_qtable", "ss", "")                                  \
+    X(RESTORE_QTABLE, ROLE_CALL, "wits_load_qtable", "ss", "")                                     \
     X(MAKE_NOISE, ROLE_CALL, "wits_make_noise", "apsnnn", "")                                      \
     X(LEAVE_SCENT, ROLE_CALL, "wits_leave_scent", "apsnnn", "")                                    \
     X(MAKE_GRID, ROLE_CALL, "wits_make_grid", "uuu", "")                                           \

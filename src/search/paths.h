@@ -65,7 +65,7 @@ bool terrain_passes(const terrain *land, const mover *who, wits_vec from, wits_v
 
 /* Whether a way may lead from one point to the other, by the regions alone: false is certain, and
  * so is true unless some moves go one way only. It brings the regions up to date, so it is not for
- * workers. With no memory for them it says true. */
+ * threads. With no memory for them it says true. */
 bool terrain_connects(terrain *land, const mover *who, wits_vec from, wits_vec to);
 
 /* ---- Searching ---- */
@@ -118,10 +118,10 @@ path_search *path_search_new(memory *mem);
 void path_search_free(path_search *search); /* NULL is allowed */
 
 /* Drops the last question and takes this one, which is copied. It consults the regions, so it is
- * not for workers, and the answer may be known at once. */
+ * not for threads, and the answer may be known at once. */
 void path_begin(path_search *search, terrain *land, const path_question *question);
 
-/* path_begin in two parts, with no edit between them. The second is for workers too. */
+/* path_begin in two parts, with no edit between them. The second is for threads too. */
 void path_prepare(path_search *search, terrain *land, const path_question *question);
 void path_launch(path_search *search);
 

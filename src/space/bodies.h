@@ -69,7 +69,7 @@ const neighbour_list *bodies_near(world *w, wits_vec centre, double radius,
 const neighbour_list *bodies_ask(world *w, seat asker, wits_vec centre, double radius,
                                  tag_list tags, const char *team);
 
-/* ---- The same in parts, for workers. Nothing may move between the first and the others. ---- */
+/* ---- The same in parts, for threads. Nothing may move between the first and the others. ---- */
 
 /* Catches up, for `count` questions of about this radius. False, and a fault, when out of memory.
  */

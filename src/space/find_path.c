@@ -6,7 +6,7 @@
 #include "space/space.h"
 
 typedef struct {
-    formula to, range;
+    formula to, within;
     value_list places; /* in place of `to` */
     symbol *into;
     bool next_to, partial, smooth;
@@ -47,20 +47,20 @@ static bool add_goals(world *w, goal_list *goals, const value *given)
 }
 
 /* False if the act has had an error. */
-static bool read_question(frame *f, const node *n, unsigned lane, goal_list *goals, double *range)
+static bool read_question(frame *f, const node *n, unsigned lane, goal_list *goals, double *within)
 {
     const find_path_def *def = n->def;
     world *w = f->world;
     value to = value_nil(), reach = value_number(0);
     if (def->to.act && !formula_value(f, &def->to, lane, &to))
         return false;
-    bool computed = !def->range.act || formula_value(f, &def->range, lane, &reach);
+    bool computed = !def->within.act || formula_value(f, &def->within, lane, &reach);
     bool sound = computed && add_goals(w, goals, &to);
     for (uint32_t i = 0; sound && i < def->places.count; i++)
         sound = add_goal(w, goals, &def->places.items[i]);
-    *range = value_is_number(&reach) ? value_to_number(&reach) : -1;
-    if (sound && !(*range >= 0))
-        sound = fault_set(&w->fault, WITS_ERROR_ARGUMENT, "`range` must be a number, 0 or more");
+    *within = value_is_number(&reach) ? value_to_number(&reach) : -1;
+    if (sound && !(*within >= 0))
+        sound = fault_set(&w->fault, WITS_ERROR_ARGUMENT, "`within` must be a number, 0 or more");
     value_drop(w, &to);
     value_drop(w, &reach);
     if (computed && !sound)
@@ -165,7 +165,7 @@ static void find_path_explain(explainer *x, frame *f, const node *n, unsigned la
 
 static const act_param find_path_params[] = {
     ACT_PARAM(find_path_def, to, PARAM_FORMULA),
-    ACT_PARAM(find_path_def, range, PARAM_FORMULA),
+    ACT_PARAM(find_path_def, within, PARAM_FORMULA),
     ACT_PARAM(find_path_def, places, PARAM_VALUES),
     ACT_PARAM(find_path_def, into, PARAM_SYMBOL),
     ACT_PARAM(find_path_def, next_to, PARAM_BOOLEAN),

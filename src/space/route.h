@@ -22,7 +22,7 @@ bool route_is_sound(const symbol *route);
 /* "walk", "jump" and so on, by move_kind, and then NULL. */
 extern const char *const move_names[MOVE_COUNT + 1];
 
-/* Packs a route in place of what `out` held; false when out of memory. Workers may call it. */
+/* Packs a route in place of what `out` held; false when out of memory. Threads may call it. */
 bool route_pack(text *out, const path_step *steps, uint32_t count, double cost, bool partial);
 
 /* The caller holds the result. NULL when out of memory. */

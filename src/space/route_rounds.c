@@ -1,8 +1,8 @@
 /* Spends the path budget in rounds of tasks. What goes into a round depends only on counts of work,
- * so the answers, and the ticks in which they come, are the same for any number of workers.
+ * so the answers, and the ticks in which they come, are the same for any number of threads.
  *
  * A search that takes a seat keeps its buffers until it ends. With every seat taken, a fresh
- * question gets a glance: one slice of work, in its worker's buffers. That answers the short ones.
+ * question gets a glance: one slice of work, in its thread's buffers. That answers the short ones.
  * The others wait for a seat, and start again there. With no budget, every glance goes to the end.
  */
 #include "space/route_service.h"
@@ -14,7 +14,7 @@ enum {
     ONGOING_COUNT = SEAT_COUNT + FLOW_COUNT
 };
 
-/* ---- On the workers ---- */
+/* ---- On the threads ---- */
 
 static void search_some(route_job *job, path_search *search, bool launch)
 {
@@ -33,7 +33,7 @@ static void search_some(route_job *job, path_search *search, bool launch)
         job->status = PATH_OUT_OF_MEMORY;
 }
 
-static void run_job(void *context, uint32_t item, uint32_t worker)
+static void run_job(void *context, uint32_t item, uint32_t thread)
 {
     route_service *routes = context;
     route_job *job = &routes->jobs.items[item];
@@ -45,9 +45,9 @@ static void run_job(void *context, uint32_t item, uint32_t worker)
         search_some(job, job->seat->search, !job->seat->launched);
         job->seat->launched = job->seat->charged = true;
     } else {
-        path_trade_buffers(job->glance, routes->kits.items[worker]);
+        path_trade_buffers(job->glance, routes->kits.items[thread]);
         search_some(job, job->glance, true);
-        path_trade_buffers(job->glance, routes->kits.items[worker]);
+        path_trade_buffers(job->glance, routes->kits.items[thread]);
     }
 }
 
@@ -64,7 +64,7 @@ static bool make_room(world *w, route_service *routes, uint32_t count)
     while (routes->jobs.count < count)
         if (!array_push(w->mem, &routes->jobs, ((route_job){.packed = {w->mem}})))
             return false;
-    while (routes->kits.count < w->workers.count) {
+    while (routes->kits.count < w->threads.count) {
         path_search *kit = NULL;
         if (!array_reserve(w->mem, &routes->kits, 1) || !make_search(w, &kit))
             return false;

@@ -84,7 +84,7 @@ typedef struct {
     uint32_t turn;  /* among the seats and the flows */
 
     ARRAY(route_job) jobs;     /* and what they keep from round to round */
-    ARRAY(path_search *) kits; /* by worker: they only lend their buffers to glances */
+    ARRAY(path_search *) kits; /* by thread: they only lend their buffers to glances */
 } route_service;
 
 /* ---- routes.c ---- */

@@ -1,5 +1,5 @@
 /* The world's path service. An act asks for a path and gets a ticket. As each tick begins, the
- * service searches under the world's `path_budget`, on the host's workers, and wakes the agents
+ * service searches under the world's `path_budget`, on the host's threads, and wakes the agents
  * whose answers are ready. A host that provides "find_path" is asked instead. With neither that nor
  * a map, the answer is a straight line, and is ready at once.
  *

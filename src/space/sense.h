@@ -91,7 +91,7 @@ typedef struct {
     origin from;
 } noise;
 
-/* One agent's look in this tick, and where a worker has left what it saw. */
+/* One agent's look in this tick, and where a thread has left what it saw. */
 typedef struct {
     seat at;
     wits_agent viewer;
@@ -99,7 +99,7 @@ typedef struct {
     double range; /* below 0: it sees nothing */
     const symbol *team;
     agent_list before; /* a copy of its `seen` */
-    uint32_t band, worker, first, count;
+    uint32_t band, thread, first, count;
     bool same; /* as before */
 } look;
 
@@ -110,7 +110,7 @@ typedef struct {
     /* The rest is room to work in. */
     ARRAY(look) looks;
     ARRAY(uint32_t) looks_by_band, band_starts;
-    ARRAY(neighbour_list) sightings; /* for each worker */
+    ARRAY(neighbour_list) sightings; /* for each thread */
     neighbour_list listeners;
     percept_list percepts;
     agent_list ids;

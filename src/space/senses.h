@@ -11,7 +11,7 @@
 /* Whether nothing opaque lies between two points: by the host's ray cast if that is a function,
  * else by the world's map; with neither, nothing does. `viewer` and `subject` are the agents at the
  * two ends, or 0. It may run a script or a host callback, so it is for an ACT_SOLITARY act, not for
- * a worker or for a running script. False, and a fault, if the host's ray cast fails. */
+ * a thread or for a running script. False, and a fault, if the host's ray cast fails. */
 bool line_of_sight(world *w, wits_vec from, wits_vec to, wits_agent viewer, wits_agent subject,
                    bool *clear);
 

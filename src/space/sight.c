@@ -1,4 +1,4 @@
-/* Sight. The looks that are due are listed in running order, done on the workers one band of space
+/* Sight. The looks that are due are listed in running order, done on the threads one band of space
  * at a time, and then reported in running order. The host's own rays are cast in that last part. */
 #include "space/maps.h"
 #include "space/memories.h"
@@ -14,7 +14,7 @@ enum { LOOKS_IN_A_BAND = 256, LOOK_AHEAD = 8, FEW = 16 };
 /* So that rounding does not shut out what is on the edge of a cone. */
 #define CONE_SLACK 1e-12
 
-/* A look's `count` when a worker has run out of memory. */
+/* A look's `count` when a thread has run out of memory. */
 #define STARVED UINT32_MAX
 
 static sense_service *service_of(const world *w)
@@ -129,7 +129,7 @@ static void end_waits(block *home, const sense *of, lanes due)
     }
 }
 
-/* ---- Before the workers ---- */
+/* ---- Before the threads ---- */
 
 static void list_looks(world *w, block *home, const sense *of)
 {
@@ -166,9 +166,9 @@ static uint32_t arrange(world *w, sense_service *all)
     if (!bodies_prepare(w, looks[count / 2].range, count) ||
         !array_reserve(w->mem, &all->looks_by_band, count) ||
         !array_reserve(w->mem, &all->band_starts, bands + 1) ||
-        !array_reserve(w->mem, &all->sightings, w->workers.count - all->sightings.count))
+        !array_reserve(w->mem, &all->sightings, w->threads.count - all->sightings.count))
         return 0;
-    while (all->sightings.count < w->workers.count)
+    while (all->sightings.count < w->threads.count)
         all->sightings.items[all->sightings.count++] = (neighbour_list){0};
     for (uint32_t i = 0; i < all->sightings.count; i++)
         all->sightings.items[i].count = 0;
@@ -182,7 +182,7 @@ static uint32_t arrange(world *w, sense_service *all)
     return bands;
 }
 
-/* ---- On the workers ---- */
+/* ---- On the threads ---- */
 
 typedef struct {
     const world *world;
@@ -225,13 +225,13 @@ static void look_once(const looking *job, look *one, neighbour_list *out)
         one->same = is_among(&one->before, out->items[i].agent);
 }
 
-static void look_in_band(void *context, uint32_t band, uint32_t worker)
+static void look_in_band(void *context, uint32_t band, uint32_t thread)
 {
     const looking *job = context;
     const sense_service *all = service_of(job->world);
     const uint32_t *order = all->looks_by_band.items;
     uint32_t end = all->band_starts.items[band + 1];
-    neighbour_list out = all->sightings.items[worker]; /* a copy shares no cache line */
+    neighbour_list out = all->sightings.items[thread]; /* a copy shares no cache line */
     for (uint32_t i = all->band_starts.items[band]; i < end; i++) {
         if (i + LOOK_AHEAD < end) {
             const look *later = &all->looks.items[order[i + LOOK_AHEAD]];
@@ -239,18 +239,18 @@ static void look_in_band(void *context, uint32_t band, uint32_t worker)
             PREFETCH(&later->range);
             PREFETCH(&later->same);
         }
-        all->looks.items[order[i]].worker = worker;
+        all->looks.items[order[i]].thread = thread;
         look_once(job, &all->looks.items[order[i]], &out);
     }
-    all->sightings.items[worker] = out;
+    all->sightings.items[thread] = out;
 }
 
-/* ---- After the workers ---- */
+/* ---- After the threads ---- */
 
 static const neighbour *found_by(const sense_service *all, const look *one)
 {
     return one->count && one->count != STARVED
-               ? all->sightings.items[one->worker].items + one->first
+               ? all->sightings.items[one->thread].items + one->first
                : NULL;
 }
 

@@ -53,7 +53,7 @@ typedef struct {
 
 /* Spawns `count` agents of a brain from tests/bench/`script`. */
 crowd *crowd_create(const char *script, const char *brain, size_t count);
-crowd *crowd_with_workers(const char *script, const char *brain, size_t count, uint32_t workers);
+crowd *crowd_with_threads(const char *script, const char *brain, size_t count, uint32_t threads);
 void crowd_destroy(crowd *of);
 void crowd_tick(crowd *of);
 wits_key crowd_key(const crowd *of, const char *name);
@@ -77,7 +77,7 @@ crowd *sentry_crowd(runner of);
 runner sentry_yardstick(size_t agents);
 
 /* A moving crowd in which everyone looks in every tick. */
-runner watchers_runner(size_t count, uint32_t workers);
+runner watchers_runner(size_t count, uint32_t threads);
 
 void bench_native(void);
 void bench_machine(void);
@@ -89,7 +89,7 @@ void bench_coroutines(void);
 void bench_sleepers(void);
 void bench_garbage(void);
 void bench_plan(void);
-void bench_workers(void);
+void bench_threads(void);
 void bench_paths(void);
 void bench_sight(void);
 void bench_saves(void);

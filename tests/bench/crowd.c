@@ -44,20 +44,20 @@ static void run_tasks(void *user, wits_task_fn *task, void *context, uint32_t co
 
 crowd *crowd_create(const char *script, const char *brain, size_t count)
 {
-    return crowd_with_workers(script, brain, count, 1);
+    return crowd_with_threads(script, brain, count, 1);
 }
 
-crowd *crowd_with_workers(const char *script, const char *brain, size_t count, uint32_t workers)
+crowd *crowd_with_threads(const char *script, const char *brain, size_t count, uint32_t threads)
 {
     crowd *made = allocate(1, sizeof *made);
     wits_world_def def = wits_default_world_def();
     def.allocate = counted;
     def.user = made;
-    if (workers > 1) {
-        if (!(made->pool = pool_create(workers)))
-            give_up("cannot start the workers");
+    if (threads > 1) {
+        if (!(made->pool = pool_create(threads)))
+            give_up("cannot start the threads");
         def.run_tasks = run_tasks;
-        def.workers = workers;
+        def.threads = threads;
     }
     must(made, wits_world_create(&def, &made->world));
     must(made, wits_load_file(made->world, script_path(script).bytes));

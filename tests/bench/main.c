@@ -23,7 +23,7 @@ static const struct {
     {"memory", bench_memory},
     {"garbage", bench_garbage},
     {"plan", bench_plan},
-    {"workers", bench_workers},
+    {"threads", bench_threads},
     {"machine", bench_machine},
     {"utility", bench_utility},
     {"paths", bench_paths},

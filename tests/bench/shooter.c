@@ -15,7 +15,7 @@ typedef struct {
 static void shooter_tick(void *state)
 {
     shooter *s = state;
-    wits_question question = {sizeof question, &s->visible, 1, &s->dead, 1};
+    wits_plan_question question = {sizeof question, &s->visible, 1, &s->dead, 1};
     for (int i = 0; i < QUESTIONS; i++) {
         const wits_plan *plan;
         must(s->crowd, wits_make_plan(s->crowd->world, s->domain, &question, &plan));

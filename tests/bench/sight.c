@@ -54,10 +54,10 @@ static double watchers_hash(void *state)
     return crowd_hash(((watchers *)state)->crowd);
 }
 
-runner watchers_runner(size_t count, uint32_t workers)
+runner watchers_runner(size_t count, uint32_t threads)
 {
     watchers *all = allocate(1, sizeof *all);
-    crowd *c = all->crowd = crowd_with_workers("sight.lua", "watcher", count, workers);
+    crowd *c = all->crowd = crowd_with_threads("sight.lua", "watcher", count, threads);
     uint64_t seed = 1;
     uint32_t side = all->side = (uint32_t)sqrt((double)count * CELLS_FOR_AN_AGENT);
     all->pos = crowd_key(c, "pos");

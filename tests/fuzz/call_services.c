@@ -35,9 +35,9 @@ static wits_status change_squad(caller *c, wits_world *w)
     wits_squad_members(w, wits_squad_of(w, agent), members, FEW);
     wits_formation_place(w, agent, &(wits_vec){0});
     unsigned choice = pick(c, 6);
-    return choice == 5   ? wits_disband(w, squad)
-           : choice == 4 ? wits_leave(w, agent)
-                         : wits_join(w, agent, squad);
+    return choice == 5   ? wits_disband_squad(w, squad)
+           : choice == 4 ? wits_leave_squad(w, agent)
+                         : wits_join_squad(w, agent, squad);
 }
 
 static wits_status use_squad(caller *c, wits_world *w)
@@ -173,7 +173,7 @@ static wits_status find_path(caller *c, wits_world *w)
                                    .next_to = bits & 1, .partial = bits & 2, .smooth = bits & 4};
     question.from = pick_vec(c);
     question.goal_count = pick_vecs(c, goals);
-    question.range = bits & 8 ? pick_number(c) : 0;
+    question.within = bits & 8 ? pick_number(c) : 0;
     question.mover = bits & 16 ? pick_handle(c, &c->brains) : 0;
     wits_status status = wits_find_path(w, &question, OR_NULL(c, &path));
     if (status == WITS_OK)
@@ -227,7 +227,7 @@ static wits_status plan(caller *c, wits_world *w)
     goal.most = PICK(c, amounts);
     wits_find_fact(w, domain, PICK_NAME(c, "lit", "count", "lid"), &goal.fact);
     unsigned bits = pick(c, 32);
-    wits_question question = {
+    wits_plan_question question = {
         pick_size(c, sizeof question),    &start,   1,        &goal,   1, bits & 1 ? costs : NULL,
         bits & 1 ? FEW - (bits >> 4) : 0, bits & 2, bits & 4, bits & 8};
     const wits_plan *found = NULL;
@@ -254,8 +254,8 @@ static wits_status assign(caller *c, wits_world *w)
 /* It hands the world its own text. */
 static wits_status restore_table(caller *c, wits_world *w)
 {
-    const char *saved = wits_dump_qtable(w, PICK_NAME(c, "moves"));
-    return wits_restore_qtable(w, "moves", saved, saved ? strlen(saved) / (1 + errs(c)) : 0);
+    const char *saved = wits_save_qtable(w, PICK_NAME(c, "moves"));
+    return wits_load_qtable(w, "moves", saved, saved ? strlen(saved) / (1 + errs(c)) : 0);
 }
 
 static call_fn *const calls[] = {

@@ -12,7 +12,7 @@
 
 /* The first byte's bits. */
 enum { RECORDED = 1, ATTACHED = 2, FALLIBLE = 4, UNLOGGED = 8, THROTTLED = 16, THREADED = 32 };
-enum { DEPTH_LIMIT = 3, WORKERS = 3, SEED_COUNT = 24, SEED_SIZE = 600 };
+enum { DEPTH_LIMIT = 3, THREADS = 3, SEED_COUNT = 24, SEED_SIZE = 600 };
 
 /* ---- Calls ---- */
 
@@ -71,7 +71,7 @@ static void hear(void *user, wits_log_level level, const char *message)
 static void run_backwards(void *user, wits_task_fn *task, void *context, uint32_t count)
 {
     while (count-- > 0)
-        task(context, count, count % WORKERS);
+        task(context, count, count % THREADS);
 }
 
 static void create(caller *c, unsigned bits)
@@ -82,7 +82,7 @@ static void create(caller *c, unsigned bits)
     def.turn_budget = bits & THROTTLED ? 2 : 0;
     def.plan_budget = bits & THROTTLED ? 5 : def.plan_budget;
     def.run_tasks = bits & THREADED ? run_backwards : NULL;
-    def.workers = bits & THREADED ? WORKERS : 0;
+    def.threads = bits & THREADED ? THREADS : 0;
     if ((bits & (ATTACHED | RECORDED)) != ATTACHED) {
         REQUIRE(wits_world_create(&def, &c->world) == WITS_OK);
         return;
@@ -108,7 +108,7 @@ static bool play(const uint8_t *bytes, size_t size, text *recording)
     create(&c, bits);
     wits_recording_def def = {sizeof def, write_to_text, recording, 1};
     if (bits & RECORDED)
-        REQUIRE_OK(c.world, wits_record(c.world, &def));
+        REQUIRE_OK(c.world, wits_start_recording(c.world, &def));
     make_map(c.world, pick(&c, MAP_KINDS));
     begin_game(&c, &PICK(&c, games));
     while (c.at < c.end) {

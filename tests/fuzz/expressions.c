@@ -65,8 +65,8 @@ static bool populate(wits_world *w, wits_agent *agents, wits_squad *squad)
     set(w, 0, "alarm", (wits_value){WITS_NIL});
     set(w, 0, "level", number(0));
     REQUIRE_OK(w, wits_make_squad(w, NULL, squad));
-    REQUIRE_OK(w, wits_join(w, agents[1], *squad));
-    REQUIRE_OK(w, wits_join(w, agents[2], *squad));
+    REQUIRE_OK(w, wits_join_squad(w, agents[1], *squad));
+    REQUIRE_OK(w, wits_join_squad(w, agents[2], *squad));
     return true;
 }
 
@@ -80,7 +80,7 @@ static void disturb(wits_world *w, const wits_agent *agents, int step)
     if (step == 2)
         set(w, 0, "level", number(2));
     if (step == 3)
-        wits_leave(w, agents[1]);
+        wits_leave_squad(w, agents[1]);
     if (step == TICKS - 1)
         wits_despawn(w, agents[0]);
 }
@@ -116,7 +116,7 @@ static void play(void)
     for (int i = 0; ready && i < WORLDS; i++) {
         for (int each = 0; each < AGENTS; each++)
             wits_despawn(worlds[i], agents[i][each]);
-        wits_disband(worlds[i], squads[i]);
+        wits_disband_squad(worlds[i], squads[i]);
     }
 }
 

@@ -31,8 +31,8 @@ void make_map(wits_world *w, unsigned kind)
         wits_set_cells(w, &pond, &pond, &(wits_cell){3}, 0);
     } else if (kind == MAP_VOXELS) {
         wits_make_voxels(w, 8, 5, 3);
-        wits_set_voxels(w, &from, &to, &(wits_voxel){WITS_SOLID, 7}, 0);
-        wits_set_voxels(w, &pond, &pond, &(wits_voxel){WITS_WATER}, 0);
+        wits_set_voxels(w, &from, &to, &(wits_voxel){WITS_VOXEL_SOLID, 7}, 0);
+        wits_set_voxels(w, &pond, &pond, &(wits_voxel){WITS_VOXEL_WATER}, 0);
     } else if (kind == MAP_WAYPOINTS) {
         make_waypoints(w);
     }

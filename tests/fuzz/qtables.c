@@ -50,7 +50,7 @@ static void mend(char *bytes, size_t size)
 /* The caller frees it. */
 static char *dump(void)
 {
-    const char *saved = wits_dump_qtable(w, "moves");
+    const char *saved = wits_save_qtable(w, "moves");
     REQUIRE_THAT(saved, wits_last_error(w));
     return copy_bytes(saved, strlen(saved) + 1);
 }
@@ -65,7 +65,7 @@ static void require_dump(char *expected)
 static void read_back(void)
 {
     char *saved = dump();
-    REQUIRE_OK(w, wits_restore_qtable(w, "moves", saved, strlen(saved)));
+    REQUIRE_OK(w, wits_load_qtable(w, "moves", saved, strlen(saved)));
     require_dump(saved);
     free(saved);
 }
@@ -86,12 +86,12 @@ static void run(char *bytes, size_t size)
         w = open_world(limited_def(&from), "qtables.lua");
     mend(bytes, size);
     char *before = dump();
-    wits_status status = wits_restore_qtable(w, "moves", bytes, size);
+    wits_status status = wits_load_qtable(w, "moves", bytes, size);
     if (status == WITS_OK) {
         read_back();
         learn();
         read_back();
-        REQUIRE_OK(w, wits_restore_qtable(w, "moves", before, strlen(before)));
+        REQUIRE_OK(w, wits_load_qtable(w, "moves", before, strlen(before)));
     } else {
         REQUIRE_THAT(status == WITS_ERROR_LOAD, wits_last_error(w));
         require_dump(before);

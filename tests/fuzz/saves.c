@@ -168,7 +168,7 @@ static void populate(wits_world *w, const game *of, wits_agent agents[GAME_BRAIN
         wits_value place = {WITS_VEC, {.vec = {i}}};
         REQUIRE_OK(w, wits_spawn(w, brain, &agents[i]));
         REQUIRE_OK(w, wits_set(w, agents[i], wits_find_key(w, brain, "pos"), &place));
-        REQUIRE_OK(w, wits_join(w, agents[i], squad));
+        REQUIRE_OK(w, wits_join_squad(w, agents[i], squad));
     }
 }
 

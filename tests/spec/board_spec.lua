@@ -509,7 +509,7 @@ describe("failures", function()
   it("bring growing pauses, then a lower priority, and at the limit the end", function()
     local ending
     local dig, tries = failing {
-      retry = { longest = 8, limit = 7 }, on_end = function(_, ...) ending = { ... } end,
+      retry = { longest = 8, tries = 7 }, on_end = function(_, ...) ending = { ... } end,
     }
     local world, board = colony(dig, { 0 })
     local job = board:post(dig, at(1), { priority = "high" })
@@ -590,7 +590,7 @@ end)
 
 describe("the end of a job", function()
   it("is told to its poster, who can still read it", function()
-    local dig = kind { run = "job.at.x > 0", retry = { limit = 1 }, wanted = "job.at.x < 5" }
+    local dig = kind { run = "job.at.x > 0", retry = { tries = 1 }, wanted = "job.at.x < 5" }
     local heard = {}
     local world, board = colony(dig, { 0 })
     local on = {}

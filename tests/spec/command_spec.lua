@@ -103,7 +103,7 @@ describe("wits run", function()
     assert.equal(1, wits "run a.lua".status)
   end)
 
-  it("plans the same, on the same ticks, with any number of workers", function()
+  it("plans the same, on the same ticks, with any number of threads", function()
     write("a.lua", [[
       local wits = require "wits"
       local counters, actions = {}, {}
@@ -120,7 +120,7 @@ describe("wits run", function()
       end
       for _ = 1, 400 do
         world:tick(1)
-        most_waiting = math.max(most_waiting, world:planning().waiting)
+        most_waiting = math.max(most_waiting, world:plan_stats().waiting)
         print(world:hash())
       end
       for _, agent in ipairs(world:agents()) do
@@ -129,9 +129,9 @@ describe("wits run", function()
       print(most_waiting > 8, sum)]])
     local alone = wits "run a.lua"
     has(alone.out, "true\t" .. 12 * 36)
-    assert.same(alone, wits "run a.lua --workers 2")
-    assert.same(alone, wits "run a.lua --workers 5")
-    refuses("run a.lua --workers 65", "1 to 64 workers")
+    assert.same(alone, wits "run a.lua --threads 2")
+    assert.same(alone, wits "run a.lua --threads 5")
+    refuses("run a.lua --threads 65", "1 to 64 threads")
   end)
 
   it("seeds math.random on request", function()
@@ -402,7 +402,7 @@ describe("wits train", function()
       .. ' 2 3.0 6.000 0.250 3\nSaved qtable "walk" in a.qtable.\n'
     assert.equal(first, progress "game.lua --episodes 2 --out a.qtable")
     assert.equal(first, progress "game.lua --episodes 2 --out a.qtable -- 'x == 3' kept")
-    has(progress "game.lua --episodes 1 --from a.qtable", " 3 3.0 6.000 0.125 3\nNothing was saved")
+    has(progress "game.lua --episodes 1 --load a.qtable", " 3 3.0 6.000 0.125 3\nNothing was saved")
     assert.equal(12, select(2, progress "game.lua --episodes 95":gsub("\n", "")))
   end)
 
@@ -423,7 +423,7 @@ describe("wits train", function()
     refuses("train two.lua --table a", 'qtable "a" learned nothing')
     refuses("train game.lua --table wakl", 'did you mean "walk"?')
     refuses("train game.lua --episodes 0", "from 1 up")
-    refuses("train game.lua --from game.lua", "game.lua:1: this is no saved qtable")
+    refuses("train game.lua --load game.lua", "game.lua:1: this is no saved qtable")
     refuses("train game.lua --out no/a.qtable", "there is no folder no/")
     refuses("train game.lua --out .", "is a folder")
   end)

@@ -67,7 +67,7 @@ describe("a domain", function()
     for limit, words in pairs { [100] = "memory limit", [1 << 40] = "costs 15" } do
       local sim = kit.simulate(wits.brain { blackboard = keys,
         root = wits.planner { domain = lamps, goal = goal, memory_limit = limit } })
-      repeat sim:tick() until sim.world:planning().waiting == 0
+      repeat sim:tick() until sim.world:plan_stats().waiting == 0
       sim:tick()
       mentions(sim.agent:why(), words)
     end

@@ -149,7 +149,7 @@ describe("memory, heat and queries together", function()
   local forager = wits.brain {
     tags = { "forager" },
     blackboard = { pos = vec(), facing = vec(1, 0), team = "red", goal = vec() },
-    senses = { eyes = wits.sight { range = 4, rate = 2 } },
+    senses = { eyes = wits.sight { range = 4, every = 0.5 } },
     remembers = { seconds = 3, size = 4 },
     heat_maps = {
       trail = wits.heat_map { shared = true, half_life = 2, radius = 2, size = 32 },

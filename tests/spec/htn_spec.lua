@@ -106,8 +106,9 @@ describe("a task network", function()
 
   it("stops at its depth, and says so", function()
     -- Three chops need main at the depths 0 to 3.
-    assert.equal("start chop, success chop", network(chopping, { wood = 0 }, { depth = 4 }):tick())
-    local play = network(chopping, { wood = 0 }, { depth = 3 })
+    assert.equal("start chop, success chop",
+      network(chopping, { wood = 0 }, { depth_limit = 4 }):tick())
+    local play = network(chopping, { wood = 0 }, { depth_limit = 3 })
     assert.equal("=> failure", play:tick())
     stage.mentions(play.agent:why(), "there is no plan for main within a depth of 3")
   end)
@@ -270,8 +271,9 @@ describe("a task network", function()
     end, "not a method")
     stage.refuses(function() wits.htn { root = "main", tasks = { main = { { rest } } } } end,
       "give it a name")
-    stage.refuses(function() wits.htn { root = "main", depth = 0, tasks = { main = rest } } end,
-      "depth must be from 1")
+    stage.refuses(function()
+      wits.htn { root = "main", depth_limit = 0, tasks = { main = rest } }
+    end, "depth_limit must be from 1")
     stage.refuses(function()
       wits.brain { blackboard = { wood = 0 },
         root = wits.htn { root = "main", tasks = { main = { run = rest, effect = "wod = 1" } } } }

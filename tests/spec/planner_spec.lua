@@ -24,7 +24,7 @@ end
 local tick = stage.tick
 
 local function searches(sim)
-  return sim.world:planning().searches
+  return sim.world:plan_stats().searches
 end
 
 describe("a planner", function()
@@ -280,7 +280,7 @@ describe("a planner", function()
         domains.shooter_keys)
       agents[1].covered, agents[2].armed = true, true
       world:tick(1)
-      local counts = world:planning()
+      local counts = world:plan_stats()
       assert.same({ 2, 98, 0 }, { counts.searches, counts.hits, counts.waiting })
       mentions(agents[100]:why(), "get_weapon runs")
     end)
@@ -292,7 +292,7 @@ describe("a planner", function()
         agents[1].covered = not agents[1].covered
         world:tick(1 / 16)
       end
-      local counts = world:planning() -- each has asked at the start, and after 1, 3 and 7 seconds
+      local counts = world:plan_stats() -- each has asked at the start, and after 1, 3 and 7 seconds
       assert.same({ 1, 500 * 4 - 1 }, { counts.searches, counts.hits })
       mentions(agents[500]:why(), "nothing can bring about not visible")
     end)
@@ -308,14 +308,14 @@ describe("a planner", function()
         end
         local ticks, most, whys = 0, 0, {}
         repeat
-          local before = world:planning().work
+          local before = world:plan_stats().work
           world:tick(0)
-          ticks, most = ticks + 1, math.max(most, world:planning().work - before)
+          ticks, most = ticks + 1, math.max(most, world:plan_stats().work - before)
           for i, agent in ipairs(agents) do
             whys[i] = agent:why()
           end
         until not table.concat(whys):find "waits for a search" or ticks == 1000
-        return whys, ticks, most, world:planning().work
+        return whys, ticks, most, world:plan_stats().work
       end
       local at_once, one, _, work = run(0)
       local spread, ticks, most = run(work // 20)
@@ -333,7 +333,7 @@ describe("a planner", function()
         domains.dwarf_keys, 1)
       for _ = 1, 100 do
         world:tick(0)
-        open = world:planning().searches == 0
+        open = world:plan_stats().searches == 0
       end
       assert.equal("field", agents[1].place)
       mentions(agents[1]:why(), "has no plan")
@@ -349,7 +349,7 @@ describe("a planner", function()
       mentions(agents[1]:why(), "waits for a search")
       mentions(bob:why(), "get_weapon runs")
       world:despawn(agents[1])
-      assert.equal(0, world:planning().waiting)
+      assert.equal(0, world:plan_stats().waiting)
     end)
   end)
 

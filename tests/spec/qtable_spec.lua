@@ -91,12 +91,12 @@ describe("a qtable", function()
   it("neither learns nor explores while it is frozen", function()
     local values = new { rate = 1, exploration = 1 }
     values:learn(1, "right", 1, 2)
-    local before = values:dump()
+    local before = values:save()
     values:freeze()
     values:learn(1, "left", 5, nil, true)
     values:end_episode()
     assert.equal(3000, tally(values, 1).right)
-    assert.equal(before, values:dump())
+    assert.equal(before, values:save())
     values:freeze(false)
     values:learn(1, "left", 5, nil, true)
     assert.same({ "left", 5 }, { values:best(1) })
@@ -136,7 +136,7 @@ describe("a qtable", function()
   it("refuses a bad step, and learns nothing from it", function()
     local values = new { rate = 1, discount = 1, max_states = 1 }
     values:learn(1, "left", 1e308, 2)
-    local before = values:dump()
+    local before = values:save()
     stage.refuses(function() values:learn(1, "lfet", 1, 2) end, 'did you mean "left"?')
     stage.refuses(function() values:learn(1, "left", 0 / 0, 2) end, "finite number, not nan")
     stage.refuses(function() values:learn(1, "left", "1", 2) end, "the reward must be a number")
@@ -151,9 +151,9 @@ describe("a qtable", function()
     stage.refuses(function() values:choose(("x"):rep(1001)) end, "longer than 1000 bytes")
     stage.refuses(function() values:choose(1, 2) end, "must be an agent")
     stage.refuses(function() values.choose(1) end, "write a colon")
-    stage.refuses(function() values.save "a" end, "with a colon")
-    stage.refuses(function() values:load() end, "needs the path of a file")
-    assert.equal(before, values:dump())
+    stage.refuses(function() values.save_file "a" end, "with a colon")
+    stage.refuses(function() values:load_file() end, "needs the path of a file")
+    assert.equal(before, values:save())
   end)
 end)
 
@@ -163,16 +163,16 @@ describe("a saved qtable", function()
 
   local function restored(text, options)
     local values = new(options)
-    assert(values:restore(text))
+    assert(values:load(text))
     return values
   end
 
   local function refused(text, ...)
     local values = restored(fixture)
-    local done, problem = values:restore(text, "a.qtable")
+    local done, problem = values:load(text, "a.qtable")
     assert.is_nil(done)
     stage.mentions(problem, ...)
-    assert.equal(fixture, values:dump())
+    assert.equal(fixture, values:save())
   end
 
   -- The fixture with one change, and checksums that agree with it.
@@ -191,13 +191,13 @@ describe("a saved qtable", function()
 
   it("of the first format loads, and is written back byte for byte", function()
     local values = new()
-    assert.is_true(values:load(FIXTURE))
+    assert.is_true(values:load_file(FIXTURE))
     assert.same({ left = 0, right = 1, ["sit down"] = -2 }, values:values "")
     assert.same({ left = 0.1, right = -(0.1 + 0.2), ["sit down"] = 1e100 }, values:values { 0, 0 })
     assert.same({ left = 0x1.fffffffffffffp1023, right = 0x1p-1074, ["sit down"] = -0x1p-1022 },
       values:values 'caf\u{e9}\n"%\0')
     assert.same({ 12, 345 }, { values:info().episodes, values:info().steps })
-    assert.equal(fixture, values:dump())
+    assert.equal(fixture, values:save())
   end)
 
   it("keeps every bit of any value, and every byte of any state", function()
@@ -210,7 +210,7 @@ describe("a saved qtable", function()
         values:learn(string.pack("i8", bits), "left", number, nil, true)
       end
     end
-    values = restored(values:dump())
+    values = restored(values:save())
     for state, number in pairs(wanted) do
       assert.equal(number, values:values(state).left)
     end
@@ -224,8 +224,8 @@ describe("a saved qtable", function()
       return values
     end
     local unbroken = train(new { decay = 0.9, exploration = 1 })
-    local resumed = restored(unbroken:dump(), { decay = 0.9, exploration = 1, seed = 5 })
-    assert.equal(train(unbroken):dump(), train(resumed):dump())
+    local resumed = restored(unbroken:save(), { decay = 0.9, exploration = 1, seed = 5 })
+    assert.equal(train(unbroken):save(), train(resumed):save())
   end)
 
   it("reads the same with other line ends, a BOM and more blanks", function()
@@ -233,16 +233,16 @@ describe("a saved qtable", function()
       (fixture:gsub("\n", "\r\n")), (fixture:gsub("\n", "\r")), "\u{FEFF}" .. fixture,
       "\n" .. fixture:gsub("\n", " \n\t\n  "), (fixture:gsub(" ", " \t")), fixture:sub(1, -2),
     } do
-      assert.equal(fixture, restored(text):dump())
+      assert.equal(fixture, restored(text):save())
     end
   end)
 
   it("matches choices by name", function()
     local values = restored(fixture, { choices = { "sit down", "left", "right" } })
     assert.same({ left = 0, right = 1, ["sit down"] = -2 }, values:values "")
-    refused(new { choices = { "left", "right" } }:dump(), "a.qtable:2:",
+    refused(new { choices = { "left", "right" } }:save(), "a.qtable:2:",
       'has the choice "sit down", and the file has not')
-    refused(new { choices = { "left", "jump" } }:dump(),
+    refused(new { choices = { "left", "jump" } }:save(),
       'a.qtable:2: the file has the choice "jump"')
   end)
 
@@ -276,7 +276,7 @@ describe("a saved qtable", function()
     refused(forged('"0,0"', '"%%2"'), "expected a name in quotes")
     refused(forged("episodes", "epochs"), 'a.qtable:3: expected the "episodes" line')
     refused(forged("615", "616"), 'a.qtable:5: "random" needs one whole number')
-    stage.mentions(select(2, new { max_states = 2 }:load(FIXTURE)), ".qtable:8:", "max_states")
+    stage.mentions(select(2, new { max_states = 2 }:load_file(FIXTURE)), ".qtable:8:", "max_states")
   end)
 
   describe("on disk", function()
@@ -293,7 +293,7 @@ describe("a saved qtable", function()
     before_each(function()
       folder = os.tmpname()
       path = folder .. "/a.qtable"
-      assert(os.remove(folder) and lfs.mkdir(folder) and restored(fixture):save(path))
+      assert(os.remove(folder) and lfs.mkdir(folder) and restored(fixture):save_file(path))
     end)
 
     after_each(function()
@@ -305,8 +305,8 @@ describe("a saved qtable", function()
 
     it("replaces the old file, through a link too", function()
       assert(lfs.link(path, folder .. "/link", true))
-      assert.is_true(new():save(folder .. "/link"))
-      assert.equal(new():dump(), read(path))
+      assert.is_true(new():save_file(folder .. "/link"))
+      assert.equal(new():save(), read(path))
       assert.equal(2, #files())
     end)
 
@@ -319,7 +319,7 @@ describe("a saved qtable", function()
           close = function() return not file:close() or nil, "No space left on device" end,
         }
       end)
-      local done, problem = new():save(path)
+      local done, problem = new():save_file(path)
       full:revert()
       assert.same({ nil, path .. ": not saved: No space left on device" }, { done, problem })
       assert.same({ "a.qtable" }, files())
@@ -327,10 +327,11 @@ describe("a saved qtable", function()
     end)
 
     it("names a path that will not do", function()
-      stage.mentions(select(2, new():save(folder)), folder .. ": not saved: it is a folder")
-      stage.mentions(select(2, new():save(folder .. "/no/a")), "/no/a: not saved: No such file")
-      stage.mentions(select(2, new():load(folder .. "/b")), folder .. "/b: No such file")
-      stage.mentions(select(2, new():load(folder)), folder .. ": ")
+      stage.mentions(select(2, new():save_file(folder)), folder .. ": not saved: it is a folder")
+      stage.mentions(select(2, new():save_file(folder .. "/no/a")),
+        "/no/a: not saved: No such file")
+      stage.mentions(select(2, new():load_file(folder .. "/b")), folder .. "/b: No such file")
+      stage.mentions(select(2, new():load_file(folder)), folder .. ": ")
     end)
   end)
 end)

@@ -41,7 +41,7 @@ local function reopened(run, setting, path)
   again.dice = run.dice
   -- A table that no act of the world has used yet is no part of its save.
   for _, name in ipairs { "steady", "fickle" } do
-    again.items[name]:restore(run.items[name]:dump())
+    again.items[name]:load(run.items[name]:save())
     again.items[name]:freeze(run.items[name]:info().frozen)
   end
   return again

@@ -29,7 +29,7 @@ local function searchers(seed)
     wits.find_path { to = "goal", into = "way", smooth = true },
     wits.find_path { to = "goal", into = "way", partial = true, smooth = false },
     wits.find_path { to = many, into = "way", next_to = true },
-    wits.find_path { to = many, into = "way", range = 1.5, partial = true, smooth = true },
+    wits.find_path { to = many, into = "way", within = 1.5, partial = true, smooth = true },
     wits.move_to("goal", { flow = true }),
   } do
     game.brains[i] = wits.brain { name = "seeker" .. i, root = root,
@@ -60,11 +60,11 @@ local function scout(name, root)
     blackboard = { pos = vec(), facing = vec(1, 0), team = "red", speed = 2, scared = false,
       health = 10, who = wits.key "agent", spot = wits.key "vec", scent = 0 },
     senses = {
-      eyes = wits.sight { range = 5, cone = 200, rate = 3, team = "other", into = "who" },
-      ears = wits.hearing { rate = 1, muffle = 0.5 },
-      nose = wits.smell { rate = 2, strength_into = "scent", tag = "rover" },
+      eyes = wits.sight { range = 5, cone = 200, every = 1 / 3, team = "other", into = "who" },
+      ears = wits.hearing { every = 1, muffle = 0.5 },
+      nose = wits.smell { every = 0.5, strength_into = "scent", tag = "rover" },
     },
-    scent = { strength = 3, rate = 1 },
+    scent = { strength = 3, every = 1 },
     remembers = { seconds = 2, size = 4 },
     heat_maps = {
       seen = wits.heat_map { sense = "eyes", half_life = 2, radius = 1, size = 12 },

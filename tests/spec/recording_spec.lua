@@ -257,9 +257,9 @@ describe("the C API", function()
     init_world_def version world_create world_destroy last_error now hash brain_tick_path alive
     agents
     host_id why get get_number get_numbers get_vecs squad_of squad_members squad_get formation_place
-    init_job_def job_of why_job next_job_ending reserved_by unreserved dump_qtable near
-    find_domain find_squad find_fact make_plan assign get_path record stop_recording compare
-    overlay]]
+    init_job_def job_of why_job next_job_ending reserved_by unreserved save_qtable near
+    find_domain find_squad find_fact make_plan assign get_path start_recording stop_recording
+    compare overlay]]
 
   it("has an entry in recordings for each function that changes a world", function()
     local kinds, missing = read(command.ROOT .. "/src/persist/tape.h"), {}

@@ -14,7 +14,7 @@ local chancy = wits.action { name = "toil",
 local function day_kinds(world)
   local function kind(name, run, more)
     more = more or {}
-    more.name, more.run, more.retry = name, run, { longest = 2, demote = 2, limit = 4 }
+    more.name, more.run, more.retry = name, run, { longest = 2, demote = 2, tries = 4 }
     more.args = { at = vec(), tools = { "pick" } }
     function more.on_end(job) world.ended = (world.ended * 31 + job.id) % 1000003 end
     return wits.job(more)

@@ -6,7 +6,7 @@ local wits = require "wits"
 local mentions = stage.mentions
 
 local function whys(world)
-  local counts = world:planning()
+  local counts = world:plan_stats()
   local lines = { table.concat({ counts.searches, counts.hits, counts.work, counts.waiting }, " ") }
   for _, agent in ipairs(world:agents()) do
     lines[#lines + 1] = agent:why()
@@ -147,7 +147,7 @@ describe("saved planners", function()
     }))
     stage.run(other, 3)
     mentions(bob:why(), "the plan for kill costs 5: get_weapon (cost 1), [get_ammo")
-    assert.equal(1, other:planning().searches)
+    assert.equal(1, other:plan_stats().searches)
   end)
 
   it("ask again when they go to another world in the middle of a search", function()

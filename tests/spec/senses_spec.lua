@@ -140,7 +140,7 @@ describe("sight", function()
   it("looks at once, and then at its rate, with a crowd's looks spread over the ticks", function()
     local looks, world = 0, wits.world()
     stage.crowd(world, wits.brain { blackboard = keys(), senses = {
-      eyes = wits.sight { rate = 2, tag = "none", range = function() looks = looks + 1 end },
+      eyes = wits.sight { every = 0.5, tag = "none", range = function() looks = looks + 1 end },
     } }, 100)
     world:tick(0.1)
     assert.equal(100, looks)
@@ -195,7 +195,7 @@ describe("sight", function()
   end)
 
   it("starts afresh after a swap, and in a place that another has left", function()
-    local play, me = sight { rate = 0.01 }
+    local play, me = sight { every = 100 }
     play.put(1, 0)
     assert.equal("noticed 2", play.tick())
     me:swap(rock)
@@ -264,7 +264,7 @@ describe("hearing", function()
   end)
 
   it("misses nothing at a low rate, though it has moved away", function()
-    local play, me = faint(wits.hearing, { rate = 0.2 })
+    local play, me = faint(wits.hearing, { every = 5 })
     local heard = {}
     for i = 1, 20 do
       if i <= 12 then
@@ -331,7 +331,7 @@ describe("smell", function()
 
   it("follows the trail of an agent that has a scent", function()
     local play, me = faint(wits.smell, { tag = "deer" })
-    local deer = play.put(0, 0, thing("deer", { strength = 3, fade = 0.1, rate = 0 }))
+    local deer = play.put(0, 0, thing("deer", { strength = 3, fade = 0.1, every = 0 }))
     play.put(-1, 0, thing("skunk", { strength = 9 }))
     for step = 0, 8 do
       deer.pos = vec(step, step // 2)
@@ -390,7 +390,7 @@ describe("a random crowd", function()
       blackboard = keys(),
       senses = senses,
       on = on,
-      scent = { strength = 3, rate = 1 },
+      scent = { strength = 3, every = 1 },
       root = wits.guard("count > 1", wits.set "reach = 3 + (reach + 1) % 6"),
     }
     local function somewhere()
@@ -469,9 +469,9 @@ describe("a random crowd", function()
       for i, path in ipairs(stage.paths) do
         hashes[i] = {}
         play(seed, path, {
-          eyes = wits.sight { range = "reach", cone = 200, rate = 3, count_into = "count" },
-          ears = wits.hearing { rate = 1, into = "at", unless = "asleep" },
-          nose = wits.smell { rate = 2, strength_into = "measure", into = "who" },
+          eyes = wits.sight { range = "reach", cone = 200, every = 1 / 3, count_into = "count" },
+          ears = wits.hearing { every = 1, into = "at", unless = "asleep" },
+          nose = wits.smell { every = 0.5, strength_into = "measure", into = "who" },
         }, nil, function(world)
           for _ = 2, i * i * 9 - 8 do
             world:near(vec(), 0.01)

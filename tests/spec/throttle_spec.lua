@@ -50,7 +50,7 @@ for _, path in ipairs(stage.paths) do
     end)
 
     it("that is huge gives a turn on every tick, as a tiny timer gives an event", function()
-      local world, rings = wits.world { path = path }, 0
+      local world, rings = wits.world { tick_path = path }, 0
       local agent = world:spawn(counter(1e308))
       world:spawn(wits.brain { on = { ring = function() rings = rings + 1 end } })
         :every(1e-308, "ring")

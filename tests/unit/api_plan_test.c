@@ -29,7 +29,7 @@ typedef struct {
     wits_domain domain;
     wits_fact visible;
     wits_goal dead;
-    wits_question question;
+    wits_plan_question question;
     const wits_plan *plan;
 } shooter;
 
@@ -113,7 +113,7 @@ START_TEST(mistakes_are_named)
     s.dead.fact = 4;
     ASSERT_FAILS(w, ask(&s), WITS_ERROR_ARGUMENT, "has no fact 4");
     s.domain = wits_find_domain(w, "keyed");
-    s.question = (wits_question){sizeof s.question};
+    s.question = (wits_plan_question){sizeof s.question};
     ASSERT_FAILS(w, ask(&s), WITS_ERROR_ARGUMENT, "give `costs`");
     s.question.size = 0;
     ASSERT_FAILS(w, ask(&s), WITS_ERROR_ARGUMENT, "`size` is 0");

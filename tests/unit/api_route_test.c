@@ -1,4 +1,4 @@
-/* Maps and routes as a C host sees them, and the path service on its workers. */
+/* Maps and routes as a C host sees them, and the path service on its threads. */
 #include "fixture.h"
 
 #include <math.h>
@@ -64,7 +64,7 @@ START_TEST(a_host_makes_voxels_and_waypoints)
     host h = {0};
     wits_world *w = open_world(&h, seeker);
     wits_vec origin = {0}, end = {1};
-    wits_voxel row[] = {{WITS_AIR}, {WITS_SOLID}};
+    wits_voxel row[] = {{WITS_VOXEL_AIR}, {WITS_VOXEL_SOLID}};
     ASSERT_OK(w, wits_make_voxels(w, 2, 1, 3));
     ASSERT_OK(w, wits_set_voxels(w, &origin, &end, row, sizeof *row));
     ASSERT_FAILS(w, wits_set_voxels(w, &origin, &end, &(wits_voxel){9}, 0), WITS_ERROR_ARGUMENT,
@@ -181,15 +181,15 @@ START_TEST(the_command_queue_finds_the_paths)
 }
 END_TEST
 
-/* ---- Workers and memory ---- */
+/* ---- Threads and memory ---- */
 
-enum { SIDE = 48, WORKERS = 3 };
+enum { SIDE = 48, THREADS = 3 };
 
 static void run_backwards(void *user, wits_task_fn *task, void *context, uint32_t count)
 {
     ((host *)user)->log[0] = 'w';
     while (count-- > 0)
-        task(context, count, count % WORKERS);
+        task(context, count, count % THREADS);
 }
 
 static const char crowd[] =
@@ -219,7 +219,7 @@ static uint64_t play(host *h, wits_world_def def, uint32_t neighbours, int agent
     return sum;
 }
 
-START_TEST(workers_change_neither_the_answers_nor_their_ticks)
+START_TEST(threads_change_neither_the_answers_nor_their_ticks)
 {
     static const uint64_t budgets[] = {0, 3000, 50000};
     for (size_t i = 0; i < 2 * COUNT(budgets); i++) {
@@ -227,7 +227,7 @@ START_TEST(workers_change_neither_the_answers_nor_their_ticks)
         wits_world_def one = host_def(&alone), many = host_def(&shared);
         one.path_budget = many.path_budget = budgets[i / 2];
         many.run_tasks = run_backwards;
-        many.workers = WORKERS;
+        many.threads = THREADS;
         uint32_t neighbours = i % 2 ? 4 : 8;
         ck_assert_uint_eq(play(&alone, one, neighbours, 40, 30),
                           play(&shared, many, neighbours, 40, 30));
@@ -253,5 +253,5 @@ END_TEST
 
 SUITE("api route", a_host_makes_edits_and_searches_a_grid, a_host_makes_voxels_and_waypoints,
       a_sandboxed_script_has_maps_within_its_cap, a_callback_finds_the_paths,
-      the_command_queue_finds_the_paths, workers_change_neither_the_answers_nor_their_ticks,
+      the_command_queue_finds_the_paths, threads_change_neither_the_answers_nor_their_ticks,
       searching_survives_the_failure_of_any_allocation)

@@ -13,7 +13,7 @@ static const char script[] = SCRIPT(
     "  wits.brain { name = 'eye', blackboard = keys(),"
     "    senses = { eyes = wits.sight { range = 5, count_into = 'seen' } } },"
     "  wits.brain { name = 'scout', tags = 'scout', blackboard = keys(), remembers = {},"
-    "    senses = { eyes = wits.sight { range = 5 }, ears = wits.hearing { rate = 1 } },"
+    "    senses = { eyes = wits.sight { range = 5 }, ears = wits.hearing { every = 1 } },"
     "    scent = { strength = 2 }, heat_maps = { seen = wits.heat_map { sense = 'eyes' } },"
     "    root = wits.token('t', 1, wits.move_to(far, { flow = true }), { wait = true }) } }");
 
@@ -136,7 +136,7 @@ static wits_world *open_busy(host *h)
     wits_squad red;
     ASSERT_OK(w, wits_make_squad(w, &(wits_squad_def){sizeof(wits_squad_def), "red"}, &red));
     for (int i = 0; i < 2; i++) {
-        ASSERT_OK(w, wits_join(w, spawn(w, "scout"), red));
+        ASSERT_OK(w, wits_join_squad(w, spawn(w, "scout"), red));
         spawn(w, "seeker");
     }
     tick(w, 2);

@@ -1,4 +1,4 @@
-/* Senses as a C host meets them: who is near, noises, workers, and its own ray casts. */
+/* Senses as a C host meets them: who is near, noises, threads, and its own ray casts. */
 #include "fixture.h"
 
 static const char *const script = SCRIPT(
@@ -222,12 +222,12 @@ static uint64_t pace(host *h, wits_world_def def, size_t *requests)
     return hash;
 }
 
-START_TEST(workers_change_nothing_and_a_steady_tick_allocates_nothing)
+START_TEST(threads_change_nothing_and_a_steady_tick_allocates_nothing)
 {
     host alone = {0}, helped = {0};
     wits_world_def def = host_def(&helped);
     def.run_tasks = run_backwards;
-    def.workers = 3;
+    def.threads = 3;
     size_t requests[2];
     ck_assert(pace(&alone, host_def(&alone), &requests[0]) == pace(&helped, def, &requests[1]));
     ASSERT_LOG(&helped, "shared");
@@ -274,4 +274,4 @@ END_TEST
 SUITE("senses", near_lists_the_nearest_and_counts_them_all, a_host_makes_noises_and_leaves_scents,
       a_callback_casts_the_rays, the_queue_casts_the_rays_and_a_look_ends_when_all_are_answered,
       a_query_says_that_it_cannot_wait_for_rays, a_swap_or_a_despawn_cancels_the_rays,
-      workers_change_nothing_and_a_steady_tick_allocates_nothing, any_allocation_may_fail)
+      threads_change_nothing_and_a_steady_tick_allocates_nothing, any_allocation_may_fail)

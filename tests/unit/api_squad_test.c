@@ -28,8 +28,8 @@ START_TEST(a_host_makes_a_squad_and_reaches_its_keys)
     ASSERT_OK(w, wits_make_squad(w, &red, &squad));
     ASSERT_OK(w, wits_add_squad_key(w, squad, "alarm", WITS_BOOLEAN, NULL));
     ASSERT_OK(w, wits_add_squad_key(w, squad, "blows", WITS_NUMBER, &zero));
-    ASSERT_OK(w, wits_join(w, ann, squad));
-    ASSERT_OK(w, wits_join(w, bob, squad));
+    ASSERT_OK(w, wits_join_squad(w, ann, squad));
+    ASSERT_OK(w, wits_join_squad(w, bob, squad));
     ck_assert_uint_eq(wits_squad_members(w, squad, members, 3), 2);
     ck_assert(members[0] == ann && members[1] == bob && wits_squad_of(w, ann) == squad);
     ck_assert_uint_eq(read_key(w, squad, "leader").as.agent, bob);
@@ -43,7 +43,7 @@ START_TEST(a_host_makes_a_squad_and_reaches_its_keys)
     tick(w, 2);
     ASSERT_LOG(&h, "1\tup\tsquad \"red\"\n2\tup\tsquad \"red\"\n");
     ck_assert_double_eq(read_key(w, squad, "blows").as.number, 1);
-    ASSERT_OK(w, wits_leave(w, ann));
+    ASSERT_OK(w, wits_leave_squad(w, ann));
     tick(w, 1);
     ck_assert_double_eq(read_key(w, squad, "blows").as.number, 2);
     close_world(&h);
@@ -62,7 +62,7 @@ START_TEST(misuse_is_named)
     ASSERT_FAILS(w, wits_make_squad(w, &(wits_squad_def){0}, &squad), WITS_ERROR_ARGUMENT, "size");
     ASSERT_FAILS(w, wits_make_squad(w, &(wits_squad_def){sizeof red, .offset_count = 1}, &squad),
                  WITS_ERROR_ARGUMENT, "`offsets`");
-    ASSERT_FAILS(w, wits_join(w, ann, 7), WITS_ERROR_HANDLE, "not of this world");
+    ASSERT_FAILS(w, wits_join_squad(w, ann, 7), WITS_ERROR_HANDLE, "not of this world");
     ASSERT_FAILS(w, wits_formation_place(w, ann, &place), WITS_ERROR_STATE, "has no squad");
     ASSERT_OK(w, wits_make_squad(w, NULL, &squad));
     ASSERT_FAILS(w, wits_squad_get(w, squad, "leeder", &found), WITS_ERROR_ARGUMENT, "\"leader\"?");
@@ -71,8 +71,9 @@ START_TEST(misuse_is_named)
     ASSERT_FAILS(w, wits_add_squad_key(w, squad, "size", WITS_NUMBER, NULL), WITS_ERROR_ARGUMENT,
                  "squad 1 already has a key \"size\"");
     ASSERT_FAILS(w, wits_add_squad_key(w, squad, "x", WITS_NIL, NULL), WITS_ERROR_ARGUMENT, "type");
-    ASSERT_OK(w, wits_disband(w, squad));
-    ASSERT_FAILS(w, wits_join(w, ann, squad), WITS_ERROR_HANDLE, "squad 1 has been disbanded");
+    ASSERT_OK(w, wits_disband_squad(w, squad));
+    ASSERT_FAILS(w, wits_join_squad(w, ann, squad), WITS_ERROR_HANDLE,
+                 "squad 1 has been disbanded");
     ck_assert_uint_eq(wits_squad_members(w, squad, NULL, 0), 0);
     close_world(&h);
 }
@@ -93,7 +94,7 @@ START_TEST(squads_survive_the_failure_of_any_allocation)
         wits_add_squad_key(w, squad, "alarm", WITS_BOOLEAN, &yes);
         wits_add_squad_key(w, squad, "blows", WITS_NUMBER, &zero);
         for (size_t i = 0; i < COUNT(men); i++)
-            joined += wits_join(w, men[i], squad) == WITS_OK;
+            joined += wits_join_squad(w, men[i], squad) == WITS_OK;
         ck_assert_uint_eq(wits_squad_members(w, squad, NULL, 0), joined);
         wits_squad_send(w, squad, "look", NULL);
         tick(w, 2);

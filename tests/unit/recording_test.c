@@ -44,7 +44,7 @@ static bool keep_bytes(void *user, const char *bytes, size_t size)
 
 static wits_status record(game *g, uint32_t hash_every)
 {
-    return wits_record(
+    return wits_start_recording(
         g->h.world, &(wits_recording_def){sizeof(wits_recording_def), keep_bytes, g, hash_every});
 }
 
@@ -224,7 +224,7 @@ START_TEST(maps_routes_and_senses_are_recorded)
     tick(w, 2);
     ASSERT_OK(w, wits_make_voxels(w, 3, 2, 2));
     ASSERT_OK(w, wits_set_voxels(w, &origin, &(wits_vec){1},
-                                 (wits_voxel[]){{WITS_WATER, 1}, {WITS_SOLID, 2}},
+                                 (wits_voxel[]){{WITS_VOXEL_WATER, 1}, {WITS_VOXEL_SOLID, 2}},
                                  sizeof(wits_voxel)));
     tick(w, 1);
     ASSERT_OK(w, wits_make_waypoints(w));
@@ -270,14 +270,15 @@ START_TEST(squads_jobs_swaps_and_tables_are_recorded)
     wits_job jobs[3];
     wits_job_def def = wits_default_job_def();
     char untaught[512];
-    (void)snprintf(untaught, sizeof untaught, "%s", wits_dump_qtable(w, "moves"));
+    (void)snprintf(untaught, sizeof untaught, "%s", wits_save_qtable(w, "moves"));
     ASSERT_OK(w, wits_add_world_key(w, "alarm", WITS_NUMBER, &three, &alarm));
     ASSERT_OK(w,
               wits_make_squad(
                   w, &(wits_squad_def){sizeof(wits_squad_def), "red", "mined", &(wits_vec){1}, 1},
                   &band));
     ASSERT_OK(w, wits_make_squad(w, NULL, &gone));
-    ck_assert(!wits_join(w, ann, band) && !wits_join(w, bo, band) && !wits_join(w, cy, gone));
+    ck_assert(!wits_join_squad(w, ann, band) && !wits_join_squad(w, bo, band) &&
+              !wits_join_squad(w, cy, gone));
     ASSERT_OK(w, wits_add_squad_key(w, band, "mood", WITS_NUMBER, NULL));
     def.kind = "mine";
     ck_assert(!wits_post_job(w, &def, &jobs[0]) && !wits_post_job(w, &def, &jobs[1]));
@@ -292,13 +293,13 @@ START_TEST(squads_jobs_swaps_and_tables_are_recorded)
     ck_assert(!wits_set_number(w, 0, alarm, 4) &&
               !wits_set_number(w, cy, key_of(w, "dwarf", "loose"), 1));
     ck_assert(!wits_cancel_job(w, jobs[2]) && !wits_signal_jobs(w, NULL, "tools"));
-    ck_assert(!wits_set_rate(w, cy, 0.5) && !wits_set_host_id(w, cy, 77) && !wits_disband(w, gone));
+    ck_assert(!wits_set_rate(w, cy, 0.5) && !wits_set_host_id(w, cy, 77) &&
+              !wits_disband_squad(w, gone));
     tick(w, 4);
-    ck_assert(!wits_leave(w, bo) && !wits_swap_brain(w, bo, wits_find_brain(w, "pupil")));
+    ck_assert(!wits_leave_squad(w, bo) && !wits_swap_brain(w, bo, wits_find_brain(w, "pupil")));
     ASSERT_OK(w, wits_swap_slot(w, cy, "work", wits_find_brain(w, "pupil")));
     tick(w, 3);
-    ck_assert(!wits_restore_qtable(w, "moves", untaught, strlen(untaught)) &&
-              !wits_despawn(w, ann));
+    ck_assert(!wits_load_qtable(w, "moves", untaught, strlen(untaught)) && !wits_despawn(w, ann));
     ck_assert(wits_set_number(w, ann, alarm, 1) && wits_tick(w, -1) &&
               wits_load_string(w, "x", "("));
     tick(w, 2);
@@ -484,10 +485,10 @@ START_TEST(a_recording_begins_with_its_world)
 {
     game g = {0};
     wits_world *w = open_world(&g.h, NULL);
-    ASSERT_FAILS(w, wits_record(w, &(wits_recording_def){sizeof(wits_recording_def)}),
+    ASSERT_FAILS(w, wits_start_recording(w, &(wits_recording_def){sizeof(wits_recording_def)}),
                  WITS_ERROR_ARGUMENT, "`write` is NULL");
     ASSERT_OK(w, wits_make_grid(w, 2, 2, 4));
-    ASSERT_FAILS(w, record(&g, 0), WITS_ERROR_STATE, "call wits_record first");
+    ASSERT_FAILS(w, record(&g, 0), WITS_ERROR_STATE, "call wits_start_recording first");
     ck_assert_uint_eq(g.size, 0);
     close_world(&g.h);
 }

@@ -163,7 +163,7 @@ test("the board says why each job waits, and lists reservations", async () => {
       end
       local dig, lift = kind("dig", {}), kind("lift", { can = "pos.x > 3" })
       local peek, balk = kind("peek", { within = 0.5 }), kind("balk", { can = function() end })
-      local sing, trip = kind("sing", {}), kind("trip", { run = wits.guard("pos.x > 3", wits.wait(1)), retry = { limit = 1 } })`,
+      local sing, trip = kind("sing", {}), kind("trip", { run = wits.guard("pos.x > 3", wits.wait(1)), retry = { tries = 1 } })`,
     map: `wits.grid { "....#." }`,
     setup: `world:spawn(walker("dwarf", wits.worker { jobs = { dig, lift, trip, peek, balk } }))
       local board, near = world:board(), { at = vec(1, 0) }

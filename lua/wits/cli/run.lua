@@ -24,7 +24,7 @@ local PORT = {
 }
 
 local FLAGS = {
-  flags.integer("--ticks", 0), flags.integer("--seed"), flags.integer("--workers", 1), SPEED,
+  flags.integer("--ticks", 0), flags.integer("--seed"), flags.integer("--threads", 1), SPEED,
   flags.switch "--story", flags.word("--save", "a file"), flags.word("--load", "a file"),
   flags.word("--record", "a file"), flags.integer("--hash-every", 1), flags.switch "--watch",
   flags.word("--profile", "a file"), flags.switch "--inspect", PORT,
@@ -130,10 +130,10 @@ local function main(words)
   if given.seed then
     math.randomseed(given.seed)
   end
-  if given.workers then
-    local started, problem = pcall(system.start_workers, given.workers)
+  if given.threads then
+    local started, problem = pcall(system.start_threads, given.threads)
     if not started then
-      exit.refuse("--workers: %s", problem)
+      exit.refuse("--threads: %s", problem)
     end
   end
 
@@ -179,7 +179,7 @@ On a terminal, a live scene is shown in real time instead.
   --inspect     serves the inspector on this machine, and plays in real time as its page says
   --port N      the inspector's port; by default the system chooses one
   --story       prints the story even of a live scene
-  --workers N   shares paths, plans and sight among N threads; the results are the same
+  --threads N   shares paths, plans and sight among N threads; the results are the same
   -- ARGS       go to the script, as `arg` and `...`]],
   main = main,
 }

@@ -13,7 +13,7 @@ local FLAGS = {
   flags.integer("--episodes", 1),
   flags.integer("--seed"),
   flags.word("--out", "a file"),
-  flags.word("--from", "a file"),
+  flags.word("--load", "a file"),
   flags.word("--table", "the name of a qtable"),
 }
 
@@ -54,10 +54,10 @@ function Training:adopt_table()
   self.table = found
   if last and last ~= found then
     self.told.reward = self.told.reward - last:info().reward
-    insist(found:restore(last:dump(), "the last play's table"))
+    insist(found:load(last:save(), "the last play's table"))
   elseif not last then
-    if self.given.from then
-      insist(found:load(self.given.from))
+    if self.given.load then
+      insist(found:load_file(self.given.load))
     end
     self.told = found:info()
     self.first = self.told.episodes
@@ -130,7 +130,7 @@ local function main(words)
     seed = seed + 1
   end
   if given.out then
-    insist(training.table:save(given.out))
+    insist(training.table:save_file(given.out))
   end
   print(given.out and ("Saved %s in %s."):format(training.table, given.out)
     or "Nothing was saved; --out FILE does that.")
@@ -139,7 +139,7 @@ end
 
 ---@type wits.cli.Command
 return {
-  usage = "FILE|FOLDER [--episodes N] [--out FILE] [--from FILE] [--table NAME] [--seed N] "
+  usage = "FILE|FOLDER [--episodes N] [--out FILE] [--load FILE] [--table NAME] [--seed N] "
     .. "[-- ARGS]",
   summary = "plays a scene again and again to train its qtable, and shows the progress",
   help = [[
@@ -148,7 +148,7 @@ enough episodes. Each line of progress has the mean steps and reward of an episo
 
   --episodes N   how many episodes to train for; default 1000
   --out FILE     saves the table there at the end
-  --from FILE    begins with a saved table
+  --load FILE    begins with a saved table
   --table NAME   picks the table, if the script makes several
   --seed N       seeds the first play; each later one takes the next number
   -- ARGS        go to the script, as `arg` and `...`]],

@@ -93,11 +93,11 @@ typedef enum wits_tick_path {
     WITS_TICK_PLAIN      /* every agent, one at a time, on every tick */
 } wits_tick_path;
 
-/* One item of work that the engine hands to the host's workers. */
-typedef void wits_task_fn(void *context, uint32_t item, uint32_t worker);
+/* One item of work that the engine hands to the host's threads. */
+typedef void wits_task_fn(void *context, uint32_t item, uint32_t thread);
 
 /* Calls `task` once for each item below `count`, on any threads and in any order, and returns when
- * all are done. `worker` is below the def's `workers`, and no two running tasks share one. */
+ * all are done. `thread` is below the def's `threads`, and no two running tasks share one. */
 typedef void wits_run_tasks_fn(void *user, wits_task_fn *task, void *context, uint32_t count);
 
 typedef struct wits_world_def {
@@ -113,9 +113,9 @@ typedef struct wits_world_def {
     wits_tick_path tick_path;
     uint64_t plan_budget;         /* work for all planners in one tick; 0: no limit */
     wits_run_tasks_fn *run_tasks; /* NULL: everything runs on the calling thread */
-    uint32_t workers;
+    uint32_t threads;
     uint64_t path_budget; /* work for all path searches in one tick; 0: no limit */
-    uint64_t job_budget;  /* pairs of worker and job that a board weighs in one tick; 0: no limit */
+    uint64_t job_budget;  /* pairs of thread and job that a board weighs in one tick; 0: no limit */
 } wits_world_def;
 
 /* Fills in the first `size` bytes of a def. For FFIs; C calls wits_default_world_def. */
@@ -244,14 +244,14 @@ typedef struct wits_squad_def {
 /* `def` may be NULL. A squad lasts until it is disbanded, with members or without. */
 WITS_API wits_status wits_make_squad(wits_world *world, const wits_squad_def *def,
                                      wits_squad *squad);
-WITS_API wits_status wits_disband(wits_world *world, wits_squad squad);
+WITS_API wits_status wits_disband_squad(wits_world *world, wits_squad squad);
 
 /* The oldest with this name, or zero. */
 WITS_API wits_squad wits_find_squad(const wits_world *world, const char *name);
 
 /* An agent is in one squad at a time. Leaving with none does nothing. */
-WITS_API wits_status wits_join(wits_world *world, wits_agent agent, wits_squad squad);
-WITS_API wits_status wits_leave(wits_world *world, wits_agent agent);
+WITS_API wits_status wits_join_squad(wits_world *world, wits_agent agent, wits_squad squad);
+WITS_API wits_status wits_leave_squad(wits_world *world, wits_agent agent);
 
 /* Zero if it has none, and for a stale handle. */
 WITS_API wits_squad wits_squad_of(const wits_world *world, wits_agent agent);
@@ -415,9 +415,9 @@ WITS_API const wits_job_ending *wits_next_job_ending(wits_world *world);
 
 /* ---- Reservations: `what` is an item (an agent), a place (a vec) or a stock's name ---- */
 
-/* Counts the agents that have some of it, and lists as many as there is room for. */
+/* Counts the agents that have some of it, and lists up to `capacity`. */
 WITS_API wits_status wits_reserved_by(wits_world *world, const wits_value *what,
-                                      wits_agent *holders, size_t room, size_t *count);
+                                      wits_agent *holders, size_t capacity, size_t *count);
 
 /* How much of it, or of an item's key, is free. `key_name` and `capacity` may be NULL. */
 WITS_API wits_status wits_unreserved(wits_world *world, const wits_value *what,
@@ -426,11 +426,11 @@ WITS_API wits_status wits_unreserved(wits_world *world, const wits_value *what,
 /* ---- Learned tables: wits.qtable { name = ... } ---- */
 
 /* The table as the text of its file. Lasts until the next call; NULL on failure. */
-WITS_API const char *wits_dump_qtable(wits_world *world, const char *name);
+WITS_API const char *wits_save_qtable(wits_world *world, const char *name);
 
 /* Replaces what the table has learned with such a text, of `size` bytes. */
-WITS_API wits_status wits_restore_qtable(wits_world *world, const char *name, const char *saved,
-                                         size_t size);
+WITS_API wits_status wits_load_qtable(wits_world *world, const char *name, const char *source,
+                                      size_t size);
 
 /* ---- Saving and loading ---- */
 
@@ -475,11 +475,11 @@ WITS_API wits_status wits_load_agent(wits_world *world, const void *bytes, size_
 
 /* `result` is nil at first. Returning false raises an error in the script, with `result` as its
  * text if that is a string. A string result must outlive the return; it is then copied. */
-typedef bool wits_function(wits_world *world, void *user, const wits_value *args, size_t arg_count,
-                           wits_value *result);
+typedef bool wits_function_fn(wits_world *world, void *user, const wits_value *args,
+                              size_t arg_count, wits_value *result);
 
 WITS_API wits_status wits_provide_function(wits_world *world, const char *name,
-                                           wits_function *function, void *user);
+                                           wits_function_fn *function, void *user);
 
 /* ---- Senses ---- */
 
@@ -538,8 +538,8 @@ typedef struct wits_goal {
     int32_t least, most;
 } wits_goal;
 
-typedef struct wits_question {
-    size_t size;            /* sizeof (wits_question) */
+typedef struct wits_plan_question {
+    size_t size;            /* sizeof (wits_plan_question) */
     const wits_fact *start; /* the rest are 0; each is brought within its bounds */
     size_t start_count;
     const wits_goal *goal;
@@ -549,15 +549,15 @@ typedef struct wits_question {
     uint32_t node_limit; /* the most states to hold; 0: 100,000 */
     bool fast;           /* any plan will do */
     size_t memory_limit; /* the most bytes for the search; 0: 64 MiB */
-} wits_question;
+} wits_plan_question;
 
-typedef struct wits_step {
+typedef struct wits_plan_step {
     uint32_t action; /* its place in the domain's `actions`, from 0 */
     const char *name;
-} wits_step;
+} wits_plan_step;
 
 typedef struct wits_plan {
-    const wits_step *steps;
+    const wits_plan_step *steps;
     size_t step_count;
     double cost;
     const char *why; /* NULL, or why there is no plan */
@@ -567,7 +567,7 @@ typedef struct wits_plan {
 /* Searches at once, with no cache and no budget. Having no plan is no error. `*plan` lasts until
  * the next call for this domain. */
 WITS_API wits_status wits_make_plan(wits_world *world, wits_domain domain,
-                                    const wits_question *question, const wits_plan **plan);
+                                    const wits_plan_question *question, const wits_plan **plan);
 
 /* ---- Assignment ---- */
 
@@ -597,10 +597,15 @@ typedef struct wits_cell {
     bool opaque;
 } wits_cell;
 
-enum { WITS_AIR = 0, WITS_SOLID, WITS_WATER, WITS_LADDER };
+typedef enum wits_voxel_kind {
+    WITS_VOXEL_AIR = 0,
+    WITS_VOXEL_SOLID,
+    WITS_VOXEL_WATER,
+    WITS_VOXEL_LADDER
+} wits_voxel_kind;
 
 typedef struct wits_voxel {
-    uint8_t kind;
+    uint8_t kind;     /* a wits_voxel_kind */
     uint8_t material; /* the game's own */
 } wits_voxel;
 
@@ -650,7 +655,7 @@ typedef struct wits_path_question {
     wits_vec from;
     const wits_vec *goals; /* the cheapest to reach is taken */
     size_t goal_count;
-    double range; /* it is enough to come this near */
+    double within; /* it is enough to come this near */
     bool next_to, partial, smooth;
     wits_brain mover; /* the brain whose mover it is for; 0: a plain walker */
 } wits_path_question;
@@ -718,7 +723,7 @@ typedef struct wits_recording_def {
 
 /* Records all that the host does to the world from now on, with the text of its scripts. It must be
  * the first call after wits_world_create. A later failure ends the recording, and nothing else. */
-WITS_API wits_status wits_record(wits_world *world, const wits_recording_def *def);
+WITS_API wits_status wits_start_recording(wits_world *world, const wits_recording_def *def);
 
 /* Ends it, and tells whether all of it was written. wits_world_destroy ends it too. */
 WITS_API wits_status wits_stop_recording(wits_world *world);

@@ -2,7 +2,7 @@
  *
  * Its cells or waypoints are nodes, numbered from 0. A number stays safe to pass to every operation
  * for as long as the terrain lives, whatever is edited. Operations get finite points only, and
- * `who` as the caller gave it, so perhaps NULL. Those that take a const terrain run on workers. */
+ * `who` as the caller gave it, so perhaps NULL. Those that take a const terrain run on threads. */
 #ifndef WITS_SEARCH_PATHS_TERRAIN_H
 #define WITS_SEARCH_PATHS_TERRAIN_H
 
@@ -32,7 +32,7 @@ typedef struct {
     /* Whether it can find the cheapest way to one of this many nodes, as the terrain is now. */
     bool (*suits)(const terrain *land, uint32_t target_count);
 
-    /* Makes what the searches of this terrain share. Not for workers. False when out of memory. */
+    /* Makes what the searches of this terrain share. Not for threads. False when out of memory. */
     bool (*prepare)(terrain *land);
 
     /* The nodes are admitted, and `from` is no target. The targets last until the next question.

@@ -6,7 +6,7 @@ local edited = common.edited "jobs"
 
 local saw = wits.job {
   name = "saw", category = "craft", args = { at = wits.vec(2), x = 1 }, cares = { "bell" },
-  retry = { limit = 3 }, wanted = "job.x < 9",
+  retry = { tries = 3 }, wanted = "job.x < 9",
   run = wits.reserve("'bench'", wits.sequence { wits.host "work", wits.wait(edited and 1 or 2) },
     { capacity = 1, wait = true }),
   on_end = function() wits.game.ask() end,

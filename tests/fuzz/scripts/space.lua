@@ -7,11 +7,11 @@ local edited, vec = common.edited "space", wits.vec
 local function body(name, root, mover)
   return common.brain(name, root, {
     blackboard = { facing = vec(1), health = 9 }, tags = { "body" }, mover = mover,
-    scent = { strength = 2, rate = 1 }, remembers = { seconds = 9, size = 3 },
+    scent = { strength = 2, every = 1 }, remembers = { seconds = 9, size = 3 },
     senses = {
       eyes = wits.sight { range = 5, cone = 200, into = "mate" },
-      ears = wits.hearing { rate = 1, place_into = "goal" },
-      nose = not edited and wits.smell { rate = 1 } or nil,
+      ears = wits.hearing { every = 1, place_into = "goal" },
+      nose = not edited and wits.smell { every = 1 } or nil,
     },
     heat_maps = {
       danger = wits.heat_map { half_life = 4, sense = "eyes", radius = 1, size = 8 },

@@ -259,7 +259,7 @@ local rules = {
   },
 
   network = {
-    'wits.htn { root = "p", depth = 4, tasks = { p = { $method, $method }, q = $compound,\n'
+    'wits.htn { root = "p", depth_limit = 4, tasks = { p = { $method, $method }, q = $compound,\n'
       .. "x = $step_task,\ny = $step_task,\nz = $quiet } }",
   },
   compound = { "{ later = $flag, $method, $method }" },

@@ -9,7 +9,7 @@ local function soldier(name, root)
   return wits.brain {
     name = name, restart = false, root = root, remembers = { seconds = 60 },
     blackboard = { pos = vec(), speed = 4 }, scent = { strength = 2 },
-    senses = { eyes = wits.sight { range = 3 }, ears = wits.hearing { rate = 1 } },
+    senses = { eyes = wits.sight { range = 3 }, ears = wits.hearing { every = 1 } },
     heat_maps = { danger = wits.heat_map { half_life = 7.5 } },
   }
 end

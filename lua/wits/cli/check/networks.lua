@@ -122,7 +122,7 @@ local function judge_methods(walk, task)
   for _, method in ipairs(task) do
     local name = method.spec.name and '"' .. method.spec.name .. '"' or method.position
     judge_condition(walk, method, ('method %s of "%s"'):format(name, task.spec.name), is_tried)
-    if network.spec.depth > #network and is_settled(task) and is_sure(method, 1) then
+    if network.spec.depth_limit > #network and is_settled(task) and is_sure(method, 1) then
       is_tried = logic.assume(is_tried, method.formulas.when, false)
     end
   end

@@ -1,4 +1,4 @@
-/* Two workers against one, on paths, plans and sight, with the default budgets. */
+/* Two threads against one, on paths, plans and sight, with the default budgets. */
 #include "bench.h"
 
 #include <math.h>
@@ -25,10 +25,10 @@ static double askers_hash(void *state)
     return crowd_hash(((askers *)state)->crowd);
 }
 
-static runner askers_runner(const char *brain, uint32_t workers, void (*tick)(void *state))
+static runner askers_runner(const char *brain, uint32_t threads, void (*tick)(void *state))
 {
     askers *all = allocate(1, sizeof *all);
-    *all = (askers){crowd_with_workers("workers.lua", brain, ASKERS, workers), 1};
+    *all = (askers){crowd_with_threads("threads.lua", brain, ASKERS, threads), 1};
     return (runner){all, ASKERS, tick, askers_hash, askers_finish};
 }
 
@@ -50,9 +50,9 @@ static void travellers_tick(void *state)
     crowd_tick(((askers *)state)->crowd);
 }
 
-static runner travellers_runner(uint32_t workers)
+static runner travellers_runner(uint32_t threads)
 {
-    runner made = askers_runner("traveller", workers, travellers_tick);
+    runner made = askers_runner("traveller", threads, travellers_tick);
     askers *all = made.state;
     const crowd *c = all->crowd;
     wits_cell *cells = allocate((size_t)SIDE * SIDE, sizeof *cells);
@@ -78,13 +78,13 @@ static void gatherers_tick(void *state)
 
 static void report(const char *what, runner two, runner one)
 {
-    report_ratio(what, race_by_wall_clock(two, one, 3), "one worker", 1 / LEAST_SPEED_UP);
+    report_ratio(what, race_by_wall_clock(two, one, 3), "one thread", 1 / LEAST_SPEED_UP);
 }
 
-void bench_workers(void)
+void bench_threads(void)
 {
-    report("paths on two workers", travellers_runner(2), travellers_runner(1));
-    report("plans on two workers", askers_runner("gatherer", 2, gatherers_tick),
+    report("paths on two threads", travellers_runner(2), travellers_runner(1));
+    report("plans on two threads", askers_runner("gatherer", 2, gatherers_tick),
            askers_runner("gatherer", 1, gatherers_tick));
-    report("sight on two workers", watchers_runner(CROWD, 2), watchers_runner(CROWD, 1));
+    report("sight on two threads", watchers_runner(CROWD, 2), watchers_runner(CROWD, 1));
 }
