@@ -28,7 +28,7 @@ START_TEST(a_table_goes_from_one_world_to_another)
     ASSERT_LOG(&h, "go\t0.5\n");
 
     ASSERT_FAILS(w, wits_load_qtable(w, "moves", saved, 20), WITS_ERROR_LOAD, "moves:2: ");
-    ASSERT_FAILS(w, wits_load_qtable(w, "moves", NULL, 0), WITS_ERROR_ARGUMENT, "`saved`");
+    ASSERT_FAILS(w, wits_load_qtable(w, "moves", NULL, 0), WITS_ERROR_ARGUMENT, "`source`");
     ck_assert_ptr_null(wits_save_qtable(w, "move"));
     ASSERT_HAS(wits_last_error(w), "did you mean \"moves\"?");
     ck_assert_ptr_null(wits_save_qtable(w, NULL));
