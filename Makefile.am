@@ -14,11 +14,30 @@ libengine_la_LIBTOOLFLAGS = --tag=disable-static
 libengine_la_LIBADD = $(LIBM)
 EXTRA_libengine_la_DEPENDENCIES = sources.am
 
+# ---- Lua: the system's, or with --with-lua-source a hidden copy and a visible one ----
+
+if LUA_SOURCE
+noinst_LTLIBRARIES += libluahidden.la libluavisible.la
+hidden_lua = libluahidden.la
+visible_lua = libluavisible.la
+else
+hidden_lua = $(LUA_LIBS)
+visible_lua = $(LUA_LIBS)
+endif
+
+libluahidden_la_SOURCES = build-aux/lua-source.c
+libluahidden_la_CFLAGS = $(AM_CFLAGS) -w $(LUA_SYSTEM)
+libluahidden_la_LIBTOOLFLAGS = --tag=disable-static
+libluavisible_la_SOURCES = build-aux/lua-source.c
+libluavisible_la_CFLAGS = $(libluahidden_la_CFLAGS) $(LUA_LOADER) -DWITS_LUA_VISIBLE -fvisibility=default
+libluavisible_la_LIBTOOLFLAGS = --tag=disable-static
+libluavisible_la_LIBADD = $(LUA_LIBS) $(LIBM)
+
 # ---- The library ----
 
 lib_LTLIBRARIES = libwits.la
 libwits_la_SOURCES =
-libwits_la_LIBADD = libengine.la $(LUA_LIBS)
+libwits_la_LIBADD = libengine.la $(hidden_lua)
 libwits_la_LDFLAGS = -version-info $(ABI_VERSION) -no-undefined -export-symbols-regex '^wits_'
 pkginclude_HEADERS = $(public_headers)
 
@@ -47,7 +66,9 @@ uninstall-local:
 # ---- The Lua module, which takes Lua from the program that loads it ----
 
 luaexecdir = $(libdir)/lua/5.4
+if !LUA_SOURCE
 luaexec_LTLIBRARIES = wits.la
+endif
 wits_la_SOURCES = src/bind/module.c
 wits_la_LIBADD = libengine.la
 wits_la_LIBTOOLFLAGS = --tag=disable-static
@@ -66,7 +87,10 @@ bin_PROGRAMS = wits
 wits_SOURCES = $(command_sources)
 nodist_wits_SOURCES = generated/command.c
 wits_CPPFLAGS = $(AM_CPPFLAGS)
-wits_LDADD = libserve.la libengine.la $(LUA_LIBS) $(THREAD_LIBS)
+wits_LDADD = libserve.la libengine.la $(visible_lua) $(THREAD_LIBS)
+if LUA_SOURCE
+wits_LDFLAGS = -export-dynamic
+endif
 if HAVE_ZLIB
 wits_CPPFLAGS += -DHAVE_ZLIB=1 $(ZLIB_CFLAGS)
 wits_LDADD += $(ZLIB_LIBS)
@@ -116,9 +140,9 @@ CLEANFILES = generated/library.c generated/command.c generated/page.c
 
 # ---- Suites see the engine's insides; hosts and benchmarks see only the public API ----
 
-unit_libraries = libengine.la $(LUA_LIBS) $(CHECK_LIBS)
+unit_libraries = libengine.la $(visible_lua) $(CHECK_LIBS)
 serve_libraries = libserve.la $(unit_libraries)
-public_libraries = libwits.la $(LUA_LIBS) $(LIBM) $(THREAD_LIBS)
+public_libraries = libwits.la $(visible_lua) $(LIBM) $(THREAD_LIBS)
 
 check_PROGRAMS = $(host_programs) $(bench_programs) tests/fuzz/replay
 if HAVE_CHECK
@@ -134,7 +158,7 @@ unit-programs: $(unit_programs)
 # ---- The fuzz targets, in a replayer, and for scripts/fuzz under libFuzzer ----
 
 tests_fuzz_replay_SOURCES = $(fuzz_sources) tests/fuzz/replay.c
-tests_fuzz_replay_LDADD = libengine.la $(LUA_LIBS)
+tests_fuzz_replay_LDADD = libengine.la $(visible_lua)
 
 EXTRA_PROGRAMS = tests/fuzz/libfuzzer
 tests_fuzz_libfuzzer_SOURCES = $(fuzz_sources) tests/fuzz/libfuzzer.c

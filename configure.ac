@@ -25,14 +25,46 @@ PKG_PROG_PKG_CONFIG
 PKG_INSTALLDIR
 
 AC_ARG_VAR([LUA_PC], [the pkg-config name of Lua 5.4])
-AC_MSG_CHECKING([for the pkg-config name of Lua 5.4])
-for name in lua5.4 lua-5.4 lua54 lua; do
-  AS_IF([test -z "$LUA_PC"], [PKG_CHECK_EXISTS([$name >= 5.4.4 $name < 5.5], [LUA_PC=$name])])
+AC_ARG_WITH([lua-source], [AS_HELP_STRING([--with-lua-source=DIR],
+  [compile in the Lua whose source is in DIR, with hidden symbols; builds no Lua module])],
+  [], [with_lua_source=no])
+AM_CONDITIONAL([LUA_SOURCE], [test "$with_lua_source" != no])
+
+dnl WITS_LUA_SOURCE(DIR): sets the flags for the Lua in DIR or DIR/src.
+AC_DEFUN([WITS_LUA_SOURCE], [
+AS_CASE([$1], [yes | ""], [AC_MSG_ERROR([--with-lua-source needs a folder, as in --with-lua-source=lua-5.4.8])],
+  [\~/*], [lua_dir=$HOME/$(echo "$1" | cut -c3-)], [lua_dir=$1])
+AS_IF([test -f "$lua_dir/src/lapi.c"], [lua_dir=$lua_dir/src])
+AS_IF([test ! -d "$lua_dir"], [AC_MSG_ERROR([--with-lua-source: there is no folder $lua_dir])])
+for name in lua.h $(sed -n 's/^.include "\(.*\)"/\1/p' "$srcdir/build-aux/lua-source.c"); do
+  AS_IF([test ! -f "$lua_dir/$name"],
+    [AC_MSG_ERROR([--with-lua-source: $lua_dir has no $name; name the unpacked source of Lua 5.4.4 or later])])
 done
-AC_MSG_RESULT([${LUA_PC:-none}])
-AS_IF([test -z "$LUA_PC"],
-  [AC_MSG_ERROR([Wits needs Lua 5.4.4 or a later 5.4, with its headers (Debian: liblua5.4-dev)])])
-PKG_CHECK_MODULES([LUA], [$LUA_PC >= 5.4.4])
+lua_dir=$(CDPATH= cd -- "$lua_dir" && pwd)
+AC_MSG_CHECKING([whether $lua_dir has Lua 5.4.4 or later])
+AC_COMPILE_IFELSE([AC_LANG_SOURCE([[#include "$lua_dir/lua.h"
+  int recent[LUA_VERSION_RELEASE_NUM >= 50404 ? 1 : -1];]])], [AC_MSG_RESULT([yes])],
+  [AC_MSG_RESULT([no])
+   AC_MSG_ERROR([--with-lua-source: the Lua in $lua_dir is older than 5.4.4])])
+LUA_PC= LUA_CFLAGS="-I'$lua_dir' -DWITS_LUA_SOURCE=1" LUA_LIBS=
+# Only the command loads C modules, such as those of busted.
+AS_CASE([$host_os], [mingw* | windows* | emscripten* | wasi* | none], [], [
+  LUA_SYSTEM=-DLUA_USE_POSIX
+  saved_LIBS=$LIBS LIBS=
+  AC_SEARCH_LIBS([dlopen], [dl], [LUA_LOADER=-DLUA_USE_DLOPEN LUA_LIBS=$LIBS])
+  LIBS=$saved_LIBS])
+AC_SUBST([LUA_SYSTEM])
+AC_SUBST([LUA_LOADER])])
+
+AS_IF([test "$with_lua_source" != no], [WITS_LUA_SOURCE([$with_lua_source])], [
+  AC_MSG_CHECKING([for the pkg-config name of Lua 5.4])
+  for name in lua5.4 lua-5.4 lua54 lua; do
+    AS_IF([test -z "$LUA_PC"], [PKG_CHECK_EXISTS([$name >= 5.4.4 $name < 5.5], [LUA_PC=$name])])
+  done
+  AC_MSG_RESULT([${LUA_PC:-none}])
+  AS_IF([test -z "$LUA_PC"],
+    [AC_MSG_ERROR([Wits needs Lua 5.4.4 or a later 5.4, with its headers (Debian: liblua5.4-dev), or --with-lua-source=DIR])])
+  PKG_CHECK_MODULES([LUA], [$LUA_PC >= 5.4.4])])
 
 PKG_CHECK_MODULES([CHECK], [check >= 0.13], [have_check=yes], [have_check=no])
 AM_CONDITIONAL([HAVE_CHECK], [test "$have_check" = yes])

@@ -8,7 +8,7 @@
 static bool attached_here(world *w, lua_State *lua)
 {
     return api_given(w, lua, "lua") &&
-           (attached_to(w, lua) ||
+           ((!compat_lua_is_hidden && attached_to(w, lua)) ||
             fault_set(&w->fault, WITS_ERROR_STATE, "the world is not attached to this Lua state"));
 }
 
@@ -29,6 +29,6 @@ wits_status wits_push_agent(wits_world *w, struct lua_State *lua, wits_agent age
 
 wits_agent wits_to_agent(wits_world *w, struct lua_State *lua, int index)
 {
-    seat at = w && lua ? attached_agent(lua, index) : (seat){0};
+    seat at = w && lua && !compat_lua_is_hidden ? attached_agent(lua, index) : (seat){0};
     return at.block && at.block->world == w ? seat_agent(at) : 0;
 }

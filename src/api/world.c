@@ -102,6 +102,12 @@ static bool read_world_def(wits_world_def *into, const wits_world_def *given, fa
 /* With `lua` NULL, the world gets a private state. */
 static world *open_world(const wits_world_def *def, lua_State *lua, fault *problem)
 {
+    if (lua && compat_lua_is_hidden) {
+        fault_set(problem, WITS_ERROR_STATE,
+                  "this libwits was built --with-lua-source, so it cannot attach to the host's Lua "
+                  "state; use wits_world_create, or a libwits that links the host's Lua");
+        return NULL;
+    }
     private_state *private_lua = NULL;
     world *w = lua ? attached_open(lua, def, problem) : private_open(def, &private_lua, problem);
     if (!w)

@@ -12,6 +12,13 @@
 #error "Wits needs Lua 5.4.4 or later"
 #endif
 
+/* Whether this Lua is a copy that no host can call, so that a host's state is another Lua's. */
+#ifdef WITS_LUA_SOURCE
+extern const bool compat_lua_is_hidden;
+#else
+static const bool compat_lua_is_hidden = false;
+#endif
+
 /* Runs the thread's pending `<close>` variables, and makes it fit to start again. */
 static inline int compat_close_thread(lua_State *thread, lua_State *from)
 {

@@ -12,7 +12,8 @@ struct lua_State;
 
 /* Makes a world whose scripts run in `lua`, where `require "wits"` then works. The state's globals,
  * hooks and collector are left alone, so there is no sandbox and no memory limit. Destroy the world
- * before closing the state. */
+ * before closing the state. A libwits that was built --with-lua-source has a Lua of its own, and
+ * refuses with WITS_ERROR_STATE. */
 WITS_API wits_status wits_world_attach(const wits_world_def *def, struct lua_State *lua,
                                        wits_world **world);
 
