@@ -6,6 +6,7 @@
 package_table='
 need          apt            dnf                    pacman        brew
 cc            gcc,libc6-dev  gcc                    gcc           gcc
+c++           g++            gcc-c++                gcc           gcc
 make          make           make                   make          make
 autoconf      autoconf       autoconf               autoconf      autoconf
 automake      automake       automake               automake      automake
@@ -23,6 +24,7 @@ shellcheck    shellcheck     ShellCheck             shellcheck    shellcheck
 scipy         python3-scipy  python3-scipy          python-scipy  scipy
 jansson       libjansson-dev jansson-devel          jansson       jansson
 zlib          zlib1g-dev     zlib-devel             zlib          zlib
+sdl2          libsdl2-dev    SDL2-devel             sdl2-compat   sdl2
 graphviz      graphviz       graphviz               graphviz      graphviz
 node          nodejs         nodejs                 nodejs        node
 npm           npm            npm                    npm           node
@@ -71,7 +73,7 @@ is_present() {
     scipy) python_with_scipy >/dev/null ;;
     libfuzzer) compgen -G "$(clang -print-resource-dir 2>&1)/lib/*/libclang_rt.fuzzer*" >/dev/null ;;
     graphviz) have dot ;;
-    jansson | zlib) pkg-config --exists "$1" 2>/dev/null ;;
+    jansson | sdl2 | zlib) pkg-config --exists "$1" 2>/dev/null ;;
     microhttpd) pkg-config --exists "libmicrohttpd >= 0.9.74" 2>/dev/null ;;
     check) pkg-config --exists check 2>/dev/null ;;
     *) have "$1" ;;

@@ -84,6 +84,14 @@ gather() {
     done
 }
 
+# What a stage does to the search paths ends with it.
+run_stage() {
+    local PATH=$PATH LUA_CPATH=${LUA_CPATH-}
+    local PKG_CONFIG_PATH=${PKG_CONFIG_PATH-} LD_LIBRARY_PATH=${LD_LIBRARY_PATH-}
+    echo "== $1"
+    "stage_$1"
+}
+
 # run_stages "ALL STAGES" [STAGE...]: ends with the totals, and fails if any result did.
 run_stages() {
     local all=$1 stage chosen
@@ -93,8 +101,7 @@ run_stages() {
     done
     read -ra chosen <<<"${*:-$all}"
     for stage in "${chosen[@]}"; do
-        echo "== $stage"
-        "stage_$stage"
+        run_stage "$stage"
     done
     gather
     ((skipped == 0)) || echo "$skipped skipped"
