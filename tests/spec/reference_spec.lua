@@ -1,50 +1,20 @@
 -- The library, its annotations and the Lua reference name the same things.
 local kit = require "wits.kit"
-local lfs = require "lfs"
+local surface = require "support.surface"
 local wits = require "wits"
-
-local root = debug.getinfo(1, "S").source:match("^@(.-)[^/]*$") .. "../../"
-
-local function is_private(path)
-  local file <close> = assert(io.open(path))
-  return file:read "a":find "Not public%." ~= nil
-end
 
 local function add(types, class, name)
   types[class] = types[class] or {}
   types[class][name] = true
 end
 
--- Adds the public fields and functions of each `---@class` in a file.
-local function read_annotations(path, types)
-  local class, class_of_local = nil, {}
-  for line in io.lines(path) do
-    class = line:match("^%-%-%-@class ([%w_.]+)") or class
-    local field = line:match("^%-%-%-@field ([%a_][%w_]*)")
-    local owner, method = line:match("^function ([%w_]+)[.:](%a[%w_]*)")
-    if not owner then
-      owner, method = line:match("^([%w_]+)%.(%a[%w_]*) = ")
-    end
-    local holder = line:match("^local ([%w_]+) = {")
-    if field and field ~= "package" then
-      add(types, class, field)
-    elseif method then
-      add(types, class_of_local[owner], method)
-    elseif holder then
-      class_of_local[holder] = class
-    end
-  end
-end
-
 local function annotated()
   local types = {}
-  for file in lfs.dir(root .. "lua/meta") do
-    if file:find("%.lua$") and not is_private(root .. "lua/meta/" .. file) then
-      read_annotations(root .. "lua/meta/" .. file, types)
+  for class, members in pairs((surface.lua())) do
+    for _, name in ipairs(members) do
+      add(types, class, name)
     end
   end
-  read_annotations(root .. "lua/wits/kit.lua", types)
-  types["wits.kit.Request"] = nil -- the kit's own
   return types
 end
 
@@ -52,7 +22,7 @@ end
 -- are in the second cell.
 local function documented()
   local types, class = {}, nil
-  for line in io.lines(root .. "docs/lua-api.md") do
+  for line in io.lines(surface.ROOT .. "docs/lua-api.md") do
     local first, second = line:match("^|%s*(.-)%s*|(.-)|")
     local named = first and first:match("^`(wits[%w.]*)`$")
     if named and (not class or named:find("^wits%.%u%l")) then

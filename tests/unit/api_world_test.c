@@ -133,7 +133,7 @@ START_TEST(bad_arguments_are_named_and_change_nothing)
     ASSERT_FAILS(w, wits_tick(w, INFINITY), bad, "inf");
     ASSERT_FAILS(w, wits_set_rate(w, a, NAN), bad, "rate");
     ASSERT_FAILS(w, wits_hash(w, NULL), bad, "`hash` is NULL");
-    ASSERT_FAILS(w, wits_load_file(w, NULL), bad, "`tick_path`");
+    ASSERT_FAILS(w, wits_load_file(w, NULL), bad, "`path`");
     ASSERT_FAILS(w, wits_load_string(w, "a", NULL), bad, "`source`");
     ASSERT_FAILS(w, wits_spawn(w, wits_find_brain(w, "up"), NULL), bad, "`agent`");
     ASSERT_FAILS(w, wits_swap_slot(w, a, NULL, 0), bad, "`slot`");
@@ -190,7 +190,7 @@ START_TEST(a_bad_def_is_refused_and_logged)
     ck_assert_int_eq(wits_world_create(&(wits_world_def){0}, &h.world), WITS_ERROR_ARGUMENT);
     memset(&def.tick_path, 1, sizeof def.tick_path);
     ck_assert_int_eq(wits_world_create(&def, &h.world), WITS_ERROR_ARGUMENT);
-    ASSERT_HAS(h.log, "`tick_path`");
+    ASSERT_HAS(h.log, "`path`");
     ck_assert_uint_eq(h.bytes, 0);
 }
 END_TEST
