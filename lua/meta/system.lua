@@ -19,6 +19,18 @@ function system.list(path) end
 ---@return string?
 function system.stamp(path) end
 
+---@param path string in a folder that exists
+---@return true? done
+---@return string? problem with the path in it
+function system.make_folder(path) end
+
+---Writes a file, unless anything has that name: even a link that leads nowhere.
+---@param path string
+---@param bytes string
+---@return true? done
+---@return string? problem with the path in it
+function system.create(path, bytes) end
+
 ---@param stream? "stdout"|"stderr" default "stdout"
 ---@return boolean
 function system.is_terminal(stream) end

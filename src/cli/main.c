@@ -75,6 +75,27 @@ static int system_stamp(lua_State *L)
     return 1;
 }
 
+static int system_make_folder(lua_State *L)
+{
+    const char *path = luaL_checkstring(L, 1);
+    return luaL_fileresult(L, mkdir(path, 0777) == 0, path);
+}
+
+static int system_create(lua_State *L)
+{
+    size_t size;
+    const char *path = luaL_checkstring(L, 1), *bytes = luaL_checklstring(L, 2, &size);
+    FILE *file = fopen(path, "wbx");
+    if (!file)
+        return luaL_fileresult(L, 0, path);
+    bool written = fwrite(bytes, 1, size, file) == size;
+    written = fclose(file) == 0 && written;
+    int results = luaL_fileresult(L, written, path);
+    if (!written)
+        (void)remove(path);
+    return results;
+}
+
 static int system_is_terminal(lua_State *L)
 {
     static const char *const streams[] = {"stdout", "stderr", NULL};
@@ -147,6 +168,8 @@ static int open_system(lua_State *L)
     static const luaL_Reg functions[] = {{"kind", system_kind},
                                          {"list", system_list},
                                          {"stamp", system_stamp},
+                                         {"make_folder", system_make_folder},
+                                         {"create", system_create},
                                          {"clock", system_clock},
                                          {"sleep", system_sleep},
                                          {"is_terminal", system_is_terminal},

@@ -1,5 +1,6 @@
 -- Finds the command, runs it, and turns its errors into a message and a status.
 
+local COMMANDS = require "wits.cli.commands"
 local exit = require "wits.cli.exit"
 local flags = require "wits.cli.flags"
 local native = require "wits.native"
@@ -10,10 +11,6 @@ local native = require "wits.native"
 ---@field summary string
 ---@field help string
 ---@field main fun(words: string[]): integer takes the words after its name; gives the status
-
-local COMMANDS = {
-  "run", "test", "check", "plan", "path", "train", "replay", "why", "view", "graph", "import",
-}
 
 ---@return string
 local function overview()

@@ -1,0 +1,17 @@
+-- The commands, in the order of `wits --help`. The man page and the shells' completion are made
+-- from their help, by build-aux/manual.lua.
+
+return {
+  "new",
+  "run",
+  "test",
+  "check",
+  "plan",
+  "path",
+  "train",
+  "replay",
+  "why",
+  "view",
+  "graph",
+  "import",
+}
