@@ -1,5 +1,5 @@
 -- Programs written against a release keep working: fixtures/promised.txt lists what they may use.
--- A line there is an owner, a colon, and its parts. Once released, a part is never changed or removed.
+-- A line there is an owner, a colon, and its parts. A released part is never changed or removed.
 local surface = require "support.surface"
 
 local PROMISED = surface.ROOT .. "tests/spec/fixtures/promised.txt"

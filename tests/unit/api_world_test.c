@@ -190,7 +190,7 @@ START_TEST(a_bad_def_is_refused_and_logged)
     ck_assert_int_eq(wits_world_create(&(wits_world_def){0}, &h.world), WITS_ERROR_ARGUMENT);
     memset(&def.tick_path, 1, sizeof def.tick_path);
     ck_assert_int_eq(wits_world_create(&def, &h.world), WITS_ERROR_ARGUMENT);
-    ASSERT_HAS(h.log, "`path`");
+    ASSERT_HAS(h.log, "`tick_path`");
     ck_assert_uint_eq(h.bytes, 0);
 }
 END_TEST

@@ -61,7 +61,8 @@ local function read_header(found, path)
     add(found, "type " .. name, base)
   end
   for _, start in ipairs { "typedef", "WITS_API", "static inline" } do
-    for result, name, parameters in text:gmatch("\n" .. start .. " ([%w_ *]-)(wits_[%w_]+)(%b())") do
+    local pattern = "\n" .. start .. " ([%w_ *]-)(wits_[%w_]+)(%b())"
+    for result, name, parameters in text:gmatch(pattern) do
       add(found, (start == "typedef" and "type " or "function ") .. name,
         signature(result, parameters))
     end
