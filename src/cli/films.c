@@ -22,6 +22,7 @@ typedef struct {
 } page;
 
 #ifdef HAVE_ZLIB
+#define SQUEEZE squeeze
 enum { SQUEEZE_LEVEL = 3 };
 
 static bool squeeze(void *user, const char *bytes, size_t size, text *into)
@@ -36,7 +37,7 @@ static bool squeeze(void *user, const char *bytes, size_t size, text *into)
     return done;
 }
 #else
-#define squeeze NULL
+#define SQUEEZE NULL
 #endif
 
 /* A game's recording has its scripts, and no file that it names is read. */
@@ -67,7 +68,7 @@ static int begin(lua_State *L)
     text_add_bytes(&self->out, inspector_page.before, inspector_page.before_size);
     text_add(&self->script, script);
     self->film =
-        film_begin(w, &(film_def){title, .user = self, .read = read_source, .squeeze = squeeze,
+        film_begin(w, &(film_def){title, .user = self, .read = read_source, .squeeze = SQUEEZE,
                                   .script = text_string(&self->script)});
     if (!self->film || !profile_start(w, monotonic_clock, NULL))
         raise_no_memory(L);
