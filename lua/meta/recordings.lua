@@ -29,7 +29,7 @@ local recordings = {}
 
 ---@class wits.cli.Recorder
 ---@field answer fun(self, question: string, results: string)
----@field mark fun(self) a tick has ended
+---@field marker fun(self): fun() what to call when a tick has ended
 ---@field finish fun(self, checked: boolean): true?, string?
 
 ---@class wits.cli.Reel

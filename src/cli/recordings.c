@@ -124,10 +124,21 @@ static int recorder_answer(lua_State *L)
     return 0;
 }
 
-static int recorder_mark(lua_State *L)
+static int mark_tick(lua_State *L)
 {
-    recorder_ticked(&self_recorder(L)->recorder);
+    scene_recorder *r = lua_touserdata(L, lua_upvalueindex(1));
+    if (r->stream)
+        recorder_ticked(&r->recorder);
     return 0;
+}
+
+/* A method would have to check its object on every tick. */
+static int recorder_marker(lua_State *L)
+{
+    self_recorder(L);
+    lua_settop(L, 1);
+    lua_pushcclosure(L, mark_tick, 1);
+    return 1;
 }
 
 static int collect_recorder(lua_State *L)
@@ -395,7 +406,7 @@ void define_class(lua_State *L, const char *type, const luaL_Reg *methods)
 int open_recordings(lua_State *L)
 {
     static const luaL_Reg recorder_methods[] = {{"answer", recorder_answer},
-                                                {"mark", recorder_mark},
+                                                {"marker", recorder_marker},
                                                 {"finish", recorder_finish},
                                                 {"__gc", collect_recorder},
                                                 {NULL, NULL}};

@@ -1,12 +1,13 @@
 #include "core/archive.h"
 
+#include "base/bytes.h"
 #include "base/hash.h"
 #include "core/world.h"
 
 #include <math.h>
 #include <stdlib.h>
 
-enum { LONGEST_TOTAL = 10, PART_HEAD = 4, FIRST_CAPACITY = 1024 };
+enum { PART_HEAD = 4, FIRST_CAPACITY = 1024 };
 
 /* ---- Failing ---- */
 
@@ -81,7 +82,7 @@ void archive_lose(archive *a, wits_agent agent, const char *path, const char *ca
 
 /* ---- Bytes ---- */
 
-static NEVER_INLINE bool grow(archive *a, size_t more)
+NEVER_INLINE bool archive_grow(archive *a, size_t more)
 {
     if (a->loading)
         return archive_fail(a, WITS_ERROR_LOAD, "the save is damaged: a part of it ends too soon");
@@ -103,29 +104,16 @@ static NEVER_INLINE bool grow(archive *a, size_t more)
     return true;
 }
 
-static ALWAYS_INLINE bool has_room(archive *a, size_t size)
-{
-    return !UNLIKELY(a->failed) && (!UNLIKELY(archive_left(a) < size) || grow(a, size));
-}
-
 void archive_bytes(archive *a, void *bytes, size_t size)
 {
     if (!size)
         return;
-    if (has_room(a, size)) {
+    if (archive_has_room(a, size)) {
         memcpy(a->loading ? bytes : a->at, a->loading ? a->at : bytes, size);
         a->at += size;
     } else if (a->loading) {
         memset(bytes, 0, size);
     }
-}
-
-/* Lowest byte first. Compilers make one move of each of these. */
-static ALWAYS_INLINE void put_four(uint8_t *to, uint32_t word)
-{
-    const uint8_t bytes[] = {(uint8_t)word, (uint8_t)(word >> 8), (uint8_t)(word >> 16),
-                             (uint8_t)(word >> 24)};
-    memcpy(to, bytes, sizeof bytes);
 }
 
 static ALWAYS_INLINE uint32_t get_four(const uint8_t *from)
@@ -135,32 +123,25 @@ static ALWAYS_INLINE uint32_t get_four(const uint8_t *from)
 
 static ALWAYS_INLINE uint64_t pass_word(archive *a, uint64_t word)
 {
-    if (!has_room(a, sizeof word))
+    if (!archive_has_room(a, sizeof word))
         return a->loading ? 0 : word;
     uint8_t *at = a->at;
     a->at += sizeof word;
     if (a->loading)
         return get_four(at) | (uint64_t)get_four(at + 4) << 32;
-    put_four(at, (uint32_t)word);
-    put_four(at + 4, (uint32_t)(word >> 32));
+    put_eight(at, word);
     return word;
 }
 
 static ALWAYS_INLINE uint64_t pass_total(archive *a, uint64_t total)
 {
     if (!a->loading) {
-        if (!has_room(a, LONGEST_TOTAL))
-            return total;
-        uint8_t *at = a->at;
-        uint64_t rest = total;
-        for (; rest > 0x7f; rest >>= 7)
-            *at++ = (uint8_t)(rest | 0x80);
-        *at = (uint8_t)rest;
-        a->at = at + 1;
+        if (archive_has_room(a, LONGEST_VARINT))
+            a->at = put_varint(a->at, total);
         return total;
     }
     total = 0;
-    for (unsigned shift = 0; shift < 64 && has_room(a, 1); shift += 7) {
+    for (unsigned shift = 0; shift < 64 && archive_has_room(a, 1); shift += 7) {
         uint8_t next = *a->at++;
         total |= (uint64_t)(next & 0x7f) << shift;
         if (next < 0x80)
@@ -204,17 +185,13 @@ void archive_flag(archive *a, bool *flag)
 
 void archive_integer(archive *a, int64_t *integer)
 {
-    uint64_t folded = pass_total(a, (uint64_t)*integer << 1 ^ -(uint64_t)(*integer < 0));
+    uint64_t folded = pass_total(a, zigzag(*integer));
     *integer = (int64_t)(folded >> 1 ^ -(folded & 1));
 }
 
-/* Processors differ in the NaNs that they make, so all are written as one. */
 static ALWAYS_INLINE void pass_number(archive *a, double *number)
 {
-    uint64_t bits = 0x7ff8000000000000U;
-    if (!a->loading && !isnan(*number))
-        memcpy(&bits, number, sizeof bits);
-    bits = pass_word(a, bits);
+    uint64_t bits = pass_word(a, a->loading ? 0 : number_bits(*number));
     if (a->loading)
         memcpy(number, &bits, sizeof bits);
 }
@@ -411,13 +388,13 @@ void archive_agents(archive *a, bool (*has)(seat at),
 /* Saving, a part is known by where it begins; loading, by how much comes after it. */
 size_t archive_begin_part(archive *a)
 {
-    if (!has_room(a, PART_HEAD))
+    if (!archive_has_room(a, PART_HEAD))
         return 0;
     a->at += PART_HEAD;
     if (!a->loading)
         return (size_t)(a->at - a->bytes);
     size_t length = get_four(a->at - PART_HEAD);
-    if (!has_room(a, length))
+    if (!archive_has_room(a, length))
         return 0;
     size_t after = archive_left(a) - length;
     a->end -= after;

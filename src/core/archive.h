@@ -169,6 +169,14 @@ static inline size_t archive_left(const archive *a)
     return (size_t)(a->end - a->at);
 }
 
+bool archive_grow(archive *a, size_t more);
+
+/* Whether so many bytes can be written, or read, at `a->at`. If not, the archive has failed. */
+static ALWAYS_INLINE bool archive_has_room(archive *a, size_t size)
+{
+    return !UNLIKELY(a->failed) && (!UNLIKELY(archive_left(a) < size) || archive_grow(a, size));
+}
+
 /* The length of a map, as archive_length. Saving, `a->sorted` then has its entries in this order,
  * which has no ties, until the next call. With no `order` they go by key. */
 uint32_t archive_map(archive *a, const map *of, int (*order)(const void *, const void *),

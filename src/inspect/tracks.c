@@ -1,5 +1,7 @@
 #include "inspect/tracks.h"
 
+#include "base/bytes.h"
+
 #include <inttypes.h>
 #include <math.h>
 
@@ -11,7 +13,7 @@ typedef enum { RECORD_NUMBERS, RECORD_SHAPE, RECORD_UNSET, RECORD_FIRST } record
  * nothing, and its eight bytes follow. */
 typedef enum { CODE_SAME, CODE_NEAR, CODE_WHOLE, CODE_RAW } number_code;
 
-enum { LONGEST_VARINT = 10, LONGEST_CODE = 9, WORTH_SQUEEZING = 128 };
+enum { LONGEST_CODE = 9, WORTH_SQUEEZING = 128 };
 
 void encoder_begin(encoder *e, memory mem, const film_def *def)
 {
@@ -111,30 +113,10 @@ void index_end(pen *line)
 
 /* ---- Records ---- */
 
-static char *put_varint(char *at, uint64_t number)
-{
-    for (; number >= 0x80; number >>= 7)
-        *at++ = (char)(number | 0x80);
-    *at++ = (char)number;
-    return at;
-}
-
 static void add_varint(text *out, uint64_t number)
 {
-    char bytes[LONGEST_VARINT];
-    text_add_bytes(out, bytes, (size_t)(put_varint(bytes, number) - bytes));
-}
-
-static uint64_t zigzag(int64_t number)
-{
-    return number < 0 ? ~((uint64_t)number << 1) : (uint64_t)number << 1;
-}
-
-static uint64_t bits_of(double number)
-{
-    uint64_t bits;
-    memcpy(&bits, &number, sizeof bits);
-    return bits;
+    uint8_t bytes[LONGEST_VARINT];
+    text_add_bytes(out, (char *)bytes, (size_t)(put_varint(bytes, number) - bytes));
 }
 
 /* Every code is below 2^53, so that JavaScript's numbers can hold it. */
@@ -150,16 +132,17 @@ static uint64_t code_for(const trend *so_far, double number)
         if (zigzag(digits) < (uint64_t)1 << 48)
             return (zigzag(digits) * 8 + zeros) << 2 | CODE_WHOLE;
     }
-    uint64_t off = zigzag((int64_t)(bits_of(number) - bits_of(so_far->last + so_far->step)));
+    uint64_t off =
+        zigzag((int64_t)(number_bits(number) - number_bits(so_far->last + so_far->step)));
     return off < (uint64_t)1 << 32 ? off << 2 | CODE_NEAR : CODE_RAW;
 }
 
-static char *put_number(char *at, trend *so_far, double number)
+static uint8_t *put_number(uint8_t *at, trend *so_far, double number)
 {
     uint64_t code = code_for(so_far, number);
     at = put_varint(at, code);
-    for (unsigned i = 0; code == CODE_RAW && i < 8; i++)
-        *at++ = (char)(bits_of(number) >> i * 8);
+    if (code == CODE_RAW)
+        at = put_eight(at, number_bits(number));
     *so_far = (trend){number, number - so_far->last};
     return at;
 }
@@ -168,7 +151,7 @@ static char *put_number(char *at, trend *so_far, double number)
 static void add_record(encoder *e, track *t, channel_log *c, record_mode mode, uint64_t follows,
                        const number_list *numbers)
 {
-    char bytes[256], *at = bytes;
+    uint8_t bytes[256], *at = bytes;
     size_t before = c->records.length;
     mode = c->begun ? mode : RECORD_FIRST;
     at = put_varint(at, (e->tick - c->tick) * 4 + mode);
@@ -176,12 +159,12 @@ static void add_record(encoder *e, track *t, channel_log *c, record_mode mode, u
         at = put_varint(at, follows);
     for (uint32_t i = 0; numbers && i < numbers->count; i++) {
         if (at + LONGEST_CODE > bytes + sizeof bytes) {
-            text_add_bytes(&c->records, bytes, (size_t)(at - bytes));
+            text_add_bytes(&c->records, (char *)bytes, (size_t)(at - bytes));
             at = bytes;
         }
         at = put_number(at, &c->trends.items[i], numbers->items[i]);
     }
-    text_add_bytes(&c->records, bytes, (size_t)(at - bytes));
+    text_add_bytes(&c->records, (char *)bytes, (size_t)(at - bytes));
     encoder_check(e, !c->records.cut);
     t->pending += c->records.length - before;
     c->tick = e->tick;

@@ -4,10 +4,9 @@
 #include "core/blackboard.h"
 #include "core/steer.h"
 #include "core/world_hash.h"
+#include "persist/groups.h"
 #include "persist/shadows.h"
 #include "space/squads.h"
-
-enum { LONGEST_STRING = 200 };
 
 /* A block as it was last seen. `words` has each act's running lanes, then for each key its present
  * lanes and its values. */
@@ -17,6 +16,7 @@ typedef struct block_shadow {
     lanes live;
     unsigned span;               /* the lanes up to the last that is live */
     key_shadow *keys, *keys_end; /* after the words */
+    wire_set key_wires, act_wires;
     wits_agent handles[LANE_COUNT];
     uint64_t random[LANE_COUNT];
     uint64_t words[];
@@ -28,84 +28,6 @@ typedef struct {
     symbol *name; /* held */
     uint64_t hash;
 } sighting;
-
-/* ---- Groups ---- */
-
-static void begin_group(observer *o, aspect of, const char *name)
-{
-    span label = span_of(name);
-    archive_below(&o->out, of, ASPECT_COUNT);
-    tape_text(&o->out, &label);
-    o->last_id = 0;
-}
-
-/* Ids go as steps from the last, with 0 kept for the end of the group. */
-static ALWAYS_INLINE void put_id(observer *o, uint32_t id)
-{
-    int64_t step = (int64_t)id - o->last_id;
-    step += step >= 0;
-    archive_integer(&o->out, &step);
-    o->last_id = id;
-}
-
-static void put(observer *o, uint32_t id, wits_value shown)
-{
-    put_id(o, id);
-    tape_value(&o->out, &shown);
-}
-
-static void end_group(observer *o)
-{
-    archive_integer(&o->out, &(int64_t){0});
-}
-
-static void put_alone(observer *o, aspect of, const char *name, uint32_t id, wits_value shown)
-{
-    begin_group(o, of, name);
-    put(o, id, shown);
-    end_group(o);
-}
-
-static wits_value digest(wits_type type, uint64_t hash)
-{
-    return (wits_value){type, {.integer = (int64_t)hash}};
-}
-
-static wits_value yes_or_nil(bool yes)
-{
-    return (wits_value){yes ? WITS_BOOLEAN : WITS_NIL, {.boolean = yes}};
-}
-
-static ALWAYS_INLINE void show_number(wits_value *shown, double number)
-{
-    shown->type = number_to_integer(number, &shown->as.integer) ? WITS_INTEGER : WITS_NUMBER;
-    if (shown->type == WITS_NUMBER)
-        shown->as.number = number;
-}
-
-static ALWAYS_INLINE void show_vec(wits_value *shown, const wits_vec *vec)
-{
-    shown->type = WITS_VEC;
-    shown->as.vec = (wits_vec){vec->x + 0.0, vec->y + 0.0, vec->z + 0.0};
-}
-
-/* Values that hash alike are shown alike. */
-static wits_value show(world *w, value of)
-{
-    wits_value shown = value_to_host(&of);
-    if (of.type == WITS_NUMBER)
-        show_number(&shown, of.as.number);
-    else if (of.type == WITS_VEC)
-        show_vec(&shown, &of.as.vec);
-    else if (of.type == WITS_AGENT)
-        shown.as.agent -= agent_number(of.as.agent);
-    else if (of.type >= WITS_TABLE)
-        shown = digest(of.type, value_hash(w, 0, &of));
-    else if (of.type == WITS_STRING && (of.as.string->length > LONGEST_STRING ||
-                                        strlen(shown.as.string) < of.as.string->length))
-        shown = digest(WITS_TABLE, of.as.string->hash);
-    return shown;
-}
 
 static const char *path_of(observer *o, const frame *f, const node *n)
 {
@@ -188,7 +110,7 @@ static bool is_telling(const node *n)
 
 static void put_act_states(observer *o, frame *f, const node *n, lanes set)
 {
-    begin_group(o, ASPECT_ACT_STATE, path_of(o, f, n));
+    begin_group(o, ASPECT_ACT_STATE, span_of(path_of(o, f, n)));
     EACH_LANE (lane, set)
         put(o, agent_id(f->block->handles[lane]), digest(WITS_TABLE, hash_act(f, n, lane, 0)));
     end_group(o);
@@ -228,6 +150,7 @@ typedef struct {
     uint64_t *ran; /* by the act's index */
     lanes stayed;  /* the lanes whose agent was there at the last look */
     bool deep;
+    wire_set *wires;
 } act_look;
 
 static NEVER_INLINE void put_act(act_look *look, const node *n, lanes running)
@@ -236,7 +159,7 @@ static NEVER_INLINE void put_act(act_look *look, const node *n, lanes running)
     frame *f = &look->frame;
     lanes changed = running ^ (look->ran[n->index] & look->stayed);
     if (changed && is_telling(n)) {
-        begin_group(o, ASPECT_ACT, path_of(o, f, n));
+        begin_group(o, ASPECT_ACT, span_of(path_of(o, f, n)));
         EACH_LANE (lane, changed)
             put(o, agent_id(f->block->handles[lane]), yes_or_nil(running & lane_bit(lane)));
         end_group(o);
@@ -247,7 +170,13 @@ static NEVER_INLINE void put_act(act_look *look, const node *n, lanes running)
         sight_nested(o, f, n, lane, n->index);
 }
 
-/* An act counts as running only where its parent does, so a suspended one does not. */
+static void wire_act(act_look *look, const lanes *word)
+{
+    wires_lay(look->wires, look->frame.world->mem, look->frame.state, word, 1, 0);
+}
+
+/* An act counts as running only where its parent does, so a suspended one does not. Until one of
+ * the words that this reads has changed, there is no need to look again. */
 static void look_at_act(act_look *look, const node *n, lanes running)
 {
     const frame *f = &look->frame;
@@ -255,9 +184,13 @@ static void look_at_act(act_look *look, const node *n, lanes running)
     if (running != (ran[n->index] & look->stayed) || look->deep || act_bits_of(f, n)->nested)
         put_act(look, n, running);
     look->ran[n->index] = running;
-    const char *state = f->state;
+    if (running)
+        wire_act(look, &act_bits_of(f, n)->nested);
+    look->wires->unwired |= (running & act_bits_of(f, n)->nested) != 0;
     for (const node *child = n->children, *end = child + n->child_count; child < end; child++) {
-        lanes inside = running & ((const act_bits *)(state + child->bits_offset))->running;
+        lanes inside = running & act_running(f, child);
+        if (running)
+            wire_act(look, &act_bits_of(f, child)->running);
         if (inside | ran[child->index])
             look_at_act(look, child, inside);
     }
@@ -275,7 +208,7 @@ static NEVER_INLINE void look_at_key(observer *o, block *home, const key *of, ui
     *old = present;
     if (!changed)
         return;
-    begin_group(o, ASPECT_KEY, of->name->bytes);
+    begin_group(o, ASPECT_KEY, (span){of->name->bytes, of->name->length});
     EACH_LANE (lane, changed) {
         wits_type stored = present & lane_bit(lane) && !key_drifts(of) ? of->type : WITS_NIL;
         wits_value shown;
@@ -287,8 +220,7 @@ static NEVER_INLINE void look_at_key(observer *o, block *home, const key *of, ui
             shown = digest(WITS_TABLE, hash_word(hash_word(0, WITS_TABLE), old[1 + lane]));
         else
             shown = show(home->world, column_read(home->world, of, values, lane));
-        put_id(o, agent_id(home->handles[lane]));
-        tape_value(&o->out, &shown);
+        put_at(o, agent_id(home->handles[lane]), &shown);
     }
     end_group(o);
 }
@@ -299,7 +231,7 @@ static void put_members(observer *o, const block_shadow *shadow, lanes set, bool
 {
     if (!set)
         return;
-    begin_group(o, ASPECT_BRAIN, shadow->program->brain->name->bytes);
+    begin_group(o, ASPECT_BRAIN, span_of(shadow->program->brain->name->bytes));
     EACH_LANE (lane, set)
         put(o, agent_id(shadow->handles[lane]), yes_or_nil(there));
     end_group(o);
@@ -310,6 +242,8 @@ static void free_shadow(observer *o, block_shadow *gone)
     if (!gone)
         return;
     program_drop(gone->program);
+    array_free(o->out.world->mem, &gone->key_wires.laid);
+    array_free(o->out.world->mem, &gone->act_wires.laid);
     memory_free(o->out.world->mem, gone, gone->size);
 }
 
@@ -339,8 +273,6 @@ static block_shadow *make_shadow(observer *o, const brain *mind)
 static lanes look_at_members(observer *o, const block *home, block_shadow *shadow)
 {
     lanes stayed = shadow->live;
-    if (home->live == stayed && same_words(shadow->handles, home->handles, shadow->span))
-        return stayed;
     EACH_LANE (lane, shadow->live)
         stayed &= shadow->handles[lane] == home->handles[lane] ? ALL_LANES : ~lane_bit(lane);
     put_members(o, shadow, shadow->live & ~stayed, false);
@@ -352,23 +284,58 @@ static lanes look_at_members(observer *o, const block *home, block_shadow *shado
     return stayed;
 }
 
+static NEVER_INLINE void look_at_all_keys(observer *o, block *home, block_shadow *shadow,
+                                          lanes stayed)
+{
+    wires_clear(&shadow->key_wires);
+    for (const key_shadow *each = shadow->keys; each < shadow->keys_end; each++) {
+        look_at_key(o, home, each->key, each->old, stayed, shadow->span);
+        wire_key(&shadow->key_wires, home, each->key, shadow->span, (each - shadow->keys) % 64);
+    }
+}
+
+/* While the same agents are there. */
+static void look_at_alarmed_keys(observer *o, block *home, block_shadow *shadow)
+{
+    uint64_t alarms = wires_check(&shadow->key_wires, home->state);
+    size_t count = (size_t)(shadow->keys_end - shadow->keys);
+    for (size_t first = 0; alarms && first < count; first += 64)
+        EACH_LANE (alarm, alarms) {
+            const key_shadow *each = first + alarm < count ? &shadow->keys[first + alarm] : NULL;
+            if (each && !is_unchanged(home, each, shadow->span))
+                look_at_key(o, home, each->key, each->old, home->live, shadow->span);
+        }
+}
+
+static NEVER_INLINE void look_at_acts(observer *o, block *home, block_shadow *shadow, lanes stayed,
+                                      bool deep)
+{
+    act_look look = {o, frame_of(home), shadow->words, stayed, deep, &shadow->act_wires};
+    const node *root = shadow->program->root;
+    if (!root)
+        return;
+    wires_clear(look.wires);
+    wire_act(&look, &act_bits_of(&look.frame, root)->running);
+    look_at_act(&look, root, act_running(&look.frame, root) & home->live);
+}
+
 static void look_at_block(observer *o, block *home, block_shadow *shadow, bool deep)
 {
-    lanes stayed = look_at_members(o, home, shadow), live = home->live;
-    unsigned count = shadow->span;
-    for (const key_shadow *each = shadow->keys; each < shadow->keys_end; each++)
-        if (stayed != live || !is_unchanged(home, each, count))
-            look_at_key(o, home, each->key, each->old, stayed, count);
+    bool same =
+        home->live == shadow->live && same_words(shadow->handles, home->handles, shadow->span);
+    lanes stayed = same ? home->live : look_at_members(o, home, shadow);
+    if (same)
+        look_at_alarmed_keys(o, home, shadow);
+    else
+        look_at_all_keys(o, home, shadow, stayed);
     if (home->extras)
         sight_loose_keys(o, home);
-    act_look look = {o, frame_of(home), shadow->words, stayed, deep};
-    const node *root = shadow->program->root;
-    if (root)
-        look_at_act(&look, root, act_running(&look.frame, root) & home->live);
-    lanes drew = (catch_up(shadow->random, home->random, 1, count) | ~stayed) & home->live;
+    if (!same || deep || wires_check(&shadow->act_wires, home->state))
+        look_at_acts(o, home, shadow, stayed, deep);
+    lanes drew = (catch_up(shadow->random, home->random, 1, shadow->span) | ~stayed) & home->live;
     if (!drew)
         return;
-    begin_group(o, ASPECT_RANDOM, "");
+    begin_group(o, ASPECT_RANDOM, span_of(""));
     EACH_LANE (lane, drew)
         put(o, agent_id(home->handles[lane]), digest(WITS_TABLE, home->random[lane] >> 40));
     end_group(o);
@@ -404,7 +371,7 @@ static void put_world_state(observer *o, const char *name, uint64_t hash)
 static void look_deep(observer *o, world *w)
 {
     uint64_t order = 0;
-    begin_group(o, ASPECT_AGENT_STATE, "");
+    begin_group(o, ASPECT_AGENT_STATE, span_of(""));
     for (seat at = seat_next(w, (seat){0}); at.block; at = seat_next(w, at)) {
         put(o, agent_id(seat_agent(at)), digest(WITS_TABLE, hash_agent(w, at)));
         order = hash_word(order, agent_id(seat_agent(at)));
@@ -422,7 +389,11 @@ static void look_deep(observer *o, world *w)
 
 static void look_at_world(observer *o, world *w, bool deep)
 {
-    put_alone(o, ASPECT_WORLD_KEY, "", 0, show(w, value_number(w->now)));
+    wits_value now;
+    show_number(&now, w->now);
+    begin_group(o, ASPECT_WORLD_KEY, span_of(""));
+    put_at(o, 0, &now);
+    end_group(o);
     look_at_blocks(o, w, deep);
     sight_board(o, ASPECT_WORLD_KEY, 0, &w->board);
     const squad_service *all = service_state(w, SERVICE_SQUADS);

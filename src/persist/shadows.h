@@ -5,6 +5,7 @@
 
 #include "core/drift.h"
 #include "core/world.h"
+#include "persist/wires.h"
 
 typedef struct {
     const key *key;
@@ -106,6 +107,27 @@ static ALWAYS_INLINE bool is_unchanged(const block *home, const key_shadow *seen
         return same_words(old, values + 1, count) &&
                (!key_drifts(of) || same_words(old + LANE_COUNT, drift_times(of, values), count));
     }
+}
+
+/* The alarm of a key is its place among the block's, modulo 64. A string may be a new one at an old
+ * address, and many lanes are compared more quickly in one go, so those have no wires. */
+static inline void wire_key(wire_set *all, const block *home, const key *of, unsigned count,
+                            uint32_t alarm)
+{
+    enum { MOST_LANES = 8 };
+    memory *mem = home->world->mem;
+    const column *values = column_in(home->state, of);
+    if (count > MOST_LANES || of->type == WITS_STRING || of->type >= WITS_TABLE) {
+        all->unwired |= (uint64_t)1 << alarm;
+        return;
+    }
+    wires_lay(all, mem, home->state, &values->present, 1, alarm);
+    if (of->type == WITS_BOOLEAN)
+        wires_lay(all, mem, home->state, &values->truth, 1, alarm);
+    else
+        wires_lay(all, mem, home->state, values + 1, count * (uint32_t)key_width(of), alarm);
+    if (key_drifts(of))
+        wires_lay(all, mem, home->state, drift_times(of, values), count, alarm);
 }
 
 #endif

@@ -15,17 +15,16 @@ const entry_form entry_forms[ENTRY_KIND_COUNT] = {EACH_ENTRY_KIND(ENTRY_FORM)};
 
 void tape_text(archive *a, span *bytes)
 {
-    uint64_t size = !a->loading && bytes->bytes ? bytes->size + 1 : 0;
+    if (!a->loading) {
+        tape_write_text(a, *bytes);
+        return;
+    }
+    uint64_t size = 0;
     archive_total(a, &size);
-    if (!a->loading && size) {
-        archive_bytes(a, (void *)bytes->bytes, bytes->size);
-        archive_bytes(a, &(char){0}, 1);
-    } else if (a->loading) {
-        *bytes = (span){0};
-        if (size && archive_check(a, size <= archive_left(a) && !a->at[size - 1], "a text")) {
-            *bytes = (span){(const char *)a->at, (size_t)size - 1};
-            a->at += size;
-        }
+    *bytes = (span){0};
+    if (size && archive_check(a, size <= archive_left(a) && !a->at[size - 1], "a text")) {
+        *bytes = (span){(const char *)a->at, (size_t)size - 1};
+        a->at += size;
     }
 }
 
@@ -99,7 +98,8 @@ static void put_fields(archive *a, const char *signature, const tape_field *fiel
 
 static void put_word(archive *a, uint64_t word)
 {
-    archive_word(a, &word);
+    if (archive_has_room(a, WORD))
+        a->at = put_eight(a->at, word);
 }
 
 /* Leaves room for the next chunk's head. */

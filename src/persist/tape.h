@@ -6,6 +6,7 @@
 #ifndef WITS_PERSIST_TAPE_H
 #define WITS_PERSIST_TAPE_H
 
+#include "base/bytes.h"
 #include "core/archive.h"
 
 /* A kind's place in this list is stored, so new ones go last. Each has its role, the public
@@ -164,5 +165,32 @@ entry tape_take(tape *from);
 
 /* Reads the entry's next row. */
 void tape_row(tape *from, entry *of, tape_field *row);
+
+/* ---- What tape_text and tape_value write, with no call for the usual cases ---- */
+
+static ALWAYS_INLINE void tape_write_text(archive *a, span bytes)
+{
+    if (!archive_has_room(a, LONGEST_VARINT + bytes.size + 1))
+        return;
+    uint8_t *at = put_varint(a->at, bytes.bytes ? bytes.size + 1 : 0);
+    if (bytes.bytes) {
+        memcpy(at, bytes.bytes, bytes.size);
+        at += bytes.size;
+        *at++ = 0;
+    }
+    a->at = at;
+}
+
+static ALWAYS_INLINE void tape_write_value(archive *a, wits_value *of)
+{
+    if (of->type != WITS_NUMBER && of->type != WITS_VEC) {
+        tape_value(a, of);
+    } else if (archive_has_room(a, 1 + sizeof(wits_vec))) {
+        uint8_t *at = put_varint(a->at, of->type);
+        if (of->type == WITS_VEC)
+            at = put_eight(put_eight(at, number_bits(of->as.vec.x)), number_bits(of->as.vec.y));
+        a->at = put_eight(at, number_bits(of->type == WITS_VEC ? of->as.vec.z : of->as.number));
+    }
+}
 
 #endif

@@ -65,6 +65,31 @@ describe("a scene's recording", function()
     has(replay_with { ticks = "13" }, "after tick 12: the scene goes on in the replay")
   end)
 
+  it("sees any one key change in a quiet block, however many keys and agents it has", function()
+    local function quiet(agents, change)
+      at.write("quiet.lua", ([[
+        local wits = require "wits"
+        local keys = { at = wits.vec(), flag = false, word = "a" }
+        for i = 1, 70 do keys["k" .. i] = 0 end
+        local stone = wits.brain { name = "stone", blackboard = keys }
+        return wits.scene { ticks = 4,
+          setup = function(world)
+            for _ = 2, %d do world:spawn(stone) end
+            return world:spawn(stone)
+          end,
+          step = function(last, play) if play.ticks == 2 then %s end end }]]):format(agents, change))
+    end
+    local changes = { at = "wits.vec(0, 0, 1)", flag = "true", word = "'b'", k1 = "1", k9 = "1" }
+    for _, agents in ipairs { 1, 8, 9 } do
+      quiet(agents, "")
+      assert.equal(0, at.wits "run quiet.lua --record quiet.rec".status)
+      for key, value in pairs(changes) do
+        quiet(agents, ("last.%s = %s"):format(key, value))
+        has(at.wits "replay quiet.rec".out, ('tick 3: agent %d (stone): key "%s"'):format(agents, key))
+      end
+    end
+  end)
+
   it("finds a changed timer by its hash, and tells where it shows", function()
     record({}, "--hash-every 1")
     local out = replay_with { meal = "3" }

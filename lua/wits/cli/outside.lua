@@ -190,18 +190,22 @@ function outside.enter(given)
   return leave
 end
 
----Makes a function that runs behind a gate which has been entered before. That is quicker than
----`outside.enter`, but an error leaves the gate standing.
----@generic T, R
+---Makes a `tick` for the play that runs behind a gate which has been entered before. That is
+---quicker than `outside.enter`, but an error leaves the gate standing.
 ---@param given wits.cli.Gate
----@param body fun(argument: T): R
----@return fun(argument: T): R
-function outside.gated(given, body)
-  return function(argument)
+---@param play wits.Play
+---@param ticked fun() follows each tick
+---@param ended fun() follows in its place once the play is over
+---@return fun(): boolean
+function outside.gated(given, play, ticked, ended)
+  local tick = play.tick
+  return function()
     gate = given
-    local result = body(argument)
+    local going = tick(play)
     gate = nil
-    return result
+    local follow = going and ticked or ended
+    follow()
+    return going
   end
 end
 

@@ -100,16 +100,8 @@ function Recording:start(scene, options)
     return nil, report
   end
   self:open(play.world)
-  local gated_tick = outside.gated(self.gate, play.tick)
-  rawset(play, "tick", function()
-    local ticked = gated_tick(play)
-    if not ticked then
-      self:finish(true)
-    elseif self.recorder then
-      self.recorder:mark()
-    end
-    return ticked
-  end)
+  rawset(play, "tick",
+    outside.gated(self.gate, play, self.recorder:marker(), function() self:finish(true) end))
   return play, report
 end
 
