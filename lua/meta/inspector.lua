@@ -2,9 +2,16 @@
 
 ---The live inspector of <wits/inspect.h>, for the command. Not public.
 ---@class wits.cli.Inspector
----@field open? fun(world: wits.World, title: string, port: integer): wits.cli.Server?, string
----It begins paused. The text is its address, or else the problem. A build may lack this function.
 local inspector = {}
+
+---It begins paused. A build may lack this function.
+---@param world wits.World
+---@param title string
+---@param port integer
+---@param script string the scene's file
+---@return wits.cli.Server?
+---@return string said its address, or else the problem
+function inspector.open(world, title, port, script) end
 
 ---@class wits.cli.Server
 local Server = {}

@@ -107,6 +107,9 @@ void api_tap_routes(world *w);
 void api_end_recording(world *w);
 void api_free_taps(world *w);
 
+/* With the host's callbacks as it gave them, so that no recording hears of a call. */
+const wits_world_def *api_untapped_def(const world *w);
+
 /* Around whatever may run scripts. The end also hands out error reports and collects garbage. */
 void api_begin_scripts(world *w);
 wits_status api_end_scripts(world *w, bool succeeded);

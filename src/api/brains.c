@@ -69,6 +69,8 @@ static wits_status load(world *w, const char *name, const char *source, placing 
     }
     loaded_brains found = {0};
     api->has_loaded = true;
+    if (!w->first_script.length)
+        text_add(&w->first_script, name);
     API_NOTE(w, ENTRY_SCRIPT, TEXT_FIELD(name), TEXT_FIELD(source), {how});
     api_begin_scripts(w);
     script_ref modules = 0;

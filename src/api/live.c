@@ -23,7 +23,7 @@ static bool read_script(world *w, const char *path, text *into)
     if (!ending || strlen(ending) != 4 || !strchr("lL", ending[1]) || !strchr("uU", ending[2]) ||
         !strchr("aA", ending[3]))
         return false;
-    const wits_world_def *def = api_of(w) ? &api_of(w)->def : NULL;
+    const wits_world_def *def = api_of(w) ? api_untapped_def(w) : NULL;
     if (!def || !def->read)
         return file_read(into, path);
     const char *bytes = NULL;

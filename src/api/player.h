@@ -23,7 +23,6 @@ typedef struct {
 
     const char *edits; /* a folder whose files are read in place of the recorded ones, or NULL */
     uint32_t edits_read;
-    const char *script; /* the name of the first that the game has run, or NULL */
 
     /* The rest is its own. */
     unsigned depth; /* of calls inside callbacks */

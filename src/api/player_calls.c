@@ -31,7 +31,6 @@ static wits_status find_brain(player *p, const char *name)
 static wits_status run_script(player *p, const char *name, const char *source, uint64_t reload)
 {
     const char *edited = name && source ? player_edited(p, name, &p->source) : NULL;
-    p->script = p->script ? p->script : name;
     if (source)
         player_keep_string(p, name, source);
     source = edited ? edited : source;

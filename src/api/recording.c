@@ -114,6 +114,11 @@ static bool tap_read(void *user, const char *path, const char **bytes, size_t *s
     return found;
 }
 
+const wits_world_def *api_untapped_def(const world *w)
+{
+    return api_of(w)->taps ? &api_of(w)->taps->def : &api_of(w)->def;
+}
+
 /* Without memory the recording fails, and the callback stays as it is. */
 static tap *tap_of(world *w, const provider *of)
 {

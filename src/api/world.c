@@ -166,7 +166,7 @@ void wits_world_destroy(wits_world *w)
     api_free_taps(w);
     text_free(&api_of(w)->saved);
     text_free(&api_of(w)->dumped);
-    overlay_free(&api_of(w)->drawn, w);
+    overlay_free(&api_of(w)->drawn);
     assignment_free(api_of(w)->assigner);
     path_search_free(api_of(w)->search);
     array_free(w->mem, &api_of(w)->steps);

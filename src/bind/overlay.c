@@ -84,14 +84,14 @@ static int list_shapes(lua_State *L)
     uint32_t layers = check_layers(L, w);
     overlay drawn = {0};
     if (!overlay_draw(&drawn, w, only, layers)) {
-        overlay_free(&drawn, w);
+        overlay_free(&drawn);
         raise_fault(L, &w->fault);
     }
     lua_pushcfunction(L, push_shapes);
     lua_pushlightuserdata(L, w);
     lua_pushlightuserdata(L, &drawn);
     int status = lua_pcall(L, 2, 1, 0);
-    overlay_free(&drawn, w);
+    overlay_free(&drawn);
     return status == LUA_OK ? 1 : lua_error(L);
 }
 

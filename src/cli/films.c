@@ -2,6 +2,7 @@
 
 #include "base/file.h"
 #include "cli/clock.h"
+#include "cli/modules.h"
 #include "cli/recordings.h"
 #include "inspect/film.h"
 #include "inspect/profile_trace.h"
@@ -18,7 +19,7 @@ typedef struct {
     film *film;
     player *game; /* a C host's replay, or NULL */
     memory mem;
-    text out, trace, script;
+    text out, trace;
 } page;
 
 #ifdef HAVE_ZLIB
@@ -59,17 +60,15 @@ static int begin(lua_State *L)
     player *game = to_game(L, 1);
     world *w = game ? game->world : check_world(L, 1);
     const char *title = luaL_checkstring(L, 2);
-    const char *script = luaL_optstring(L, 3, game && game->script ? game->script : "");
+    name_first_script(L, w, 3);
     page *self = lua_newuserdatauv(L, sizeof *self, 1);
-    *self = (page){NULL, game, memory_make(NULL, NULL), {&self->mem}, {&self->mem}, {&self->mem}};
+    *self = (page){NULL, game, memory_make(NULL, NULL), {&self->mem}, {&self->mem}};
     luaL_setmetatable(L, PAGE);
     lua_pushvalue(L, 1);
     lua_setiuservalue(L, -2, 1);
     text_add_bytes(&self->out, inspector_page.before, inspector_page.before_size);
-    text_add(&self->script, script);
     self->film =
-        film_begin(w, &(film_def){title, .user = self, .read = read_source, .squeeze = SQUEEZE,
-                                  .script = text_string(&self->script)});
+        film_begin(w, &(film_def){title, .user = self, .read = read_source, .squeeze = SQUEEZE});
     if (!self->film || !profile_start(w, monotonic_clock, NULL))
         raise_no_memory(L);
     return 1;
@@ -115,7 +114,6 @@ static int page_close(lua_State *L)
     self->film = NULL;
     text_free(&self->out);
     text_free(&self->trace);
-    text_free(&self->script);
     return 0;
 }
 

@@ -1,15 +1,14 @@
 #include "cli/profiles.h"
 
-#include "bind/handles.h"
 #include "cli/clock.h"
+#include "cli/modules.h"
 #include "inspect/profile_trace.h"
 
 static world *idle_world(lua_State *L)
 {
-    const world_handle *handle = TO_HANDLE(L, 1, TAG_WORLD, world_handle);
-    if (!handle || !handle->world || handle->world->busy)
-        raise_wrong_type(L, 1, "what is profiled", "a world between ticks");
-    return handle->world;
+    world *w = check_world(L, 1);
+    luaL_argcheck(L, !w->busy, 1, "it is in a tick");
+    return w;
 }
 
 static const profile *check_profile(lua_State *L)
@@ -62,8 +61,7 @@ static int trace(lua_State *L)
 
 static void set_count(lua_State *L, const char *field, uint64_t count)
 {
-    lua_pushinteger(L, (lua_Integer)count);
-    lua_setfield(L, -2, field);
+    set_integer(L, field, (lua_Integer)count);
 }
 
 static void set_text(lua_State *L, const char *field, const char *string)

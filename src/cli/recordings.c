@@ -4,7 +4,9 @@
 
 #include "api/player.h"
 #include "bind/differences.h"
+#include "cli/modules.h"
 #include "cli/spool.h"
+#include "core/agent.h"
 #include "persist/recorder.h"
 
 #include <errno.h>
@@ -21,14 +23,6 @@ static int refuse(lua_State *L, const char *why)
     lua_pushnil(L);
     lua_pushstring(L, why);
     return 2;
-}
-
-world *check_world(lua_State *L, int index)
-{
-    const world_handle *handle = TO_HANDLE(L, index, TAG_WORLD, world_handle);
-    if (!handle || !handle->world)
-        raise_wrong_type(L, index, "what is recorded", "a world");
-    return handle->world;
 }
 
 static span check_span(lua_State *L, int index)
@@ -187,12 +181,6 @@ player *to_game(lua_State *L, int index)
 static void set_span(lua_State *L, const char *field, span bytes)
 {
     lua_pushlstring(L, bytes.bytes, bytes.size);
-    lua_setfield(L, -2, field);
-}
-
-static void set_integer(lua_State *L, const char *field, lua_Integer integer)
-{
-    lua_pushinteger(L, integer);
     lua_setfield(L, -2, field);
 }
 
@@ -392,15 +380,6 @@ static int reel_close(lua_State *L)
     r->plays = false;
     r->game.world = NULL;
     return 0;
-}
-
-void define_class(lua_State *L, const char *type, const luaL_Reg *methods)
-{
-    luaL_newmetatable(L, type);
-    luaL_setfuncs(L, methods, 0);
-    lua_pushvalue(L, -1);
-    lua_setfield(L, -2, "__index");
-    lua_pop(L, 1);
 }
 
 int open_recordings(lua_State *L)

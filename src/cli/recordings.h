@@ -10,12 +10,7 @@ int open_recordings(lua_State *L);
 /* Pushes what the agent's `inspect` gives, as plain data. Its world may be of another Lua state. */
 void push_inspection(lua_State *L, seat at);
 
-world *check_world(lua_State *L, int index);
-
 /* The player of a game's reel that has been started, or NULL for any other value. */
 player *to_game(lua_State *L, int index);
-
-/* Makes a metatable that is its own index. */
-void define_class(lua_State *L, const char *type, const luaL_Reg *methods);
 
 #endif

@@ -24,4 +24,10 @@ void agents_despawn_all(world *w);
 /* Frees what agents hold, with no act told. */
 void agents_abandon(world *w);
 
+/* The string in its key "name", or NULL. */
+const char *agent_name(seat at);
+
+/* No seat if none lives. */
+seat seat_of_id(const world *w, uint32_t id);
+
 #endif

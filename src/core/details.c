@@ -29,21 +29,20 @@ void detail_words(details *d, const char *name)
     text_clear(&d->words);
 }
 
+bool symbol_is_packed(const symbol *of)
+{
+    for (size_t i = 0; i < of->length; i++)
+        if ((unsigned char)of->bytes[i] < '\t')
+            return true;
+    return false;
+}
+
 static void describe_values(details *d, const char *name, const value_list *list)
 {
     d->open(d, name, true);
     for (uint32_t i = 0; i < list->count; i++)
         d->put(d, NULL, &list->items[i]);
     d->close(d, true);
-}
-
-/* Packed data is no text. It is told from one by its control characters. */
-static bool is_readable(const symbol *of)
-{
-    for (size_t i = 0; i < of->length; i++)
-        if ((unsigned char)of->bytes[i] < ' ')
-            return false;
-    return of->length > 0;
 }
 
 static void describe_parameter(details *d, const act_param *param, const void *field)
@@ -56,10 +55,12 @@ static void describe_parameter(details *d, const act_param *param, const void *f
     case PARAM_BOOLEAN:
         detail_flag(d, param->name, *(const bool *)field);
         break;
-    case PARAM_SYMBOL:
-        if (*(symbol *const *)field && is_readable(*(symbol *const *)field))
-            detail_text(d, param->name, (*(symbol *const *)field)->bytes);
+    case PARAM_SYMBOL: {
+        const symbol *given = *(symbol *const *)field;
+        if (given && given->length && !symbol_is_packed(given))
+            detail_text(d, param->name, given->bytes);
         break;
+    }
     case PARAM_VALUES:
         if (((const value_list *)field)->count)
             describe_values(d, param->name, field);
@@ -91,7 +92,6 @@ void act_describe(details *d, const node *n)
         if (kind->fields[i].type == FIELD_TIME)
             detail_text(d, NULL, kind->fields[i].name);
     d->close(d, true);
-    detail_flag(d, "part", kind->traits & ACT_PART);
     if (kind->describe)
         kind->describe(d, n);
 }

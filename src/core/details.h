@@ -22,8 +22,11 @@ struct details {
 /* ---- For an inspector ---- */
 
 /* `parameters`, a record of those that were given; `times`, the names of the fields that hold a
- * moment; `part`, if it is a part of its parent; then what its kind adds. */
+ * moment; then what its kind adds. */
 void act_describe(details *d, const node *n);
+
+/* A plan, a path or the like, which is not shown: it has bytes that no text has. */
+bool symbol_is_packed(const symbol *of);
 
 /* Writes nothing for most kinds. */
 static inline void act_report(details *d, frame *f, const node *n, unsigned lane)

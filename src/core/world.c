@@ -11,7 +11,7 @@ world *world_create(runtime *shared, const wits_world_def *def)
     w->shared = runtime_hold(shared);
     w->own_memory = own;
     w->mem = def->allocate ? &w->own_memory : &shared->mem;
-    w->problem.mem = w->traceback.mem = w->scratch.mem = w->mem;
+    w->problem.mem = w->traceback.mem = w->first_script.mem = w->scratch.mem = w->mem;
     w->tick_path = def->tick_path;
     w->kernels = def->tick_path == WITS_TICK_TUNED ? best_kernels() : &portable_kernels;
     w->seed = def->seed;
@@ -59,6 +59,7 @@ void world_free(world *w)
     array_free(w->mem, &w->refs.words);
     text_free(&w->problem);
     text_free(&w->traceback);
+    text_free(&w->first_script);
     text_free(&w->scratch);
 
     runtime *shared = w->shared;

@@ -77,6 +77,7 @@ struct wits_world {
     threads threads;
 
     text problem, traceback; /* of the script error that is about to be reported */
+    text first_script;       /* its path; Lua gives the inspector only the end of a long one */
     text scratch;            /* what why() and the like hand out */
     fault fault;
 };

@@ -78,18 +78,10 @@ static void put_key(viewer *self, const symbol *name, const value *held)
     put_named(self, name->bytes, held);
 }
 
-/* A plan or a path that is packed into a symbol: it has bytes that no text has. */
-static bool is_packed(const symbol *of)
-{
-    for (size_t i = 0; i < of->length; i++)
-        if ((unsigned char)of->bytes[i] < '\t')
-            return true;
-    return false;
-}
-
 static void put_field(viewer *self, const state_field *which, const value *held)
 {
-    if (held->type != WITS_STRING || which->type != FIELD_SYMBOL || !is_packed(held->as.string))
+    if (held->type != WITS_STRING || which->type != FIELD_SYMBOL ||
+        !symbol_is_packed(held->as.string))
         put_named(self, which->name, held);
 }
 

@@ -73,14 +73,16 @@ void cast_free(cast *all)
         text_free(texts[i]);
 }
 
+/* The start of a path that Lua has cut is sought in that of the world's first script. */
 static bool find_source(cast *all, const char *file, size_t length)
 {
     const film_def *def = &all->encoder->def;
-    bool is_cut = def->script && strncmp(file, "...", 3) == 0;
+    const text *script = &all->writer.world->first_script;
+    bool is_cut = strncmp(file, "...", 3) == 0;
     size_t dots = is_cut ? 3 : 0;
-    for (size_t start = is_cut ? strlen(def->script) + 1 : 1; start-- > 0;) {
+    for (size_t start = is_cut ? script->length + 1 : 1; start-- > 0;) {
         text_clear(&all->path);
-        text_add_bytes(&all->path, is_cut ? def->script : "", start);
+        text_add_bytes(&all->path, text_string(script), start);
         text_add_bytes(&all->path, file + dots, length - dots);
         const char *path = text_string(&all->path);
         if (!encoder_check(all->encoder, !all->path.cut))

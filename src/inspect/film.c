@@ -1,15 +1,14 @@
 #include "inspect/film.h"
 
 #include "base/hash.h"
+#include "core/agent.h"
 #include "core/describe.h"
 #include "inspect/camera.h"
 #include "inspect/flaps.h"
 #include "inspect/scenery.h"
-#include "persist/differences.h"
 #include "space/squads.h"
 
-/* A track is packed early once it has LARGE_PIECE bytes, and all are once they have MOST_PENDING.
- */
+/* A track is packed early once it has LARGE_PIECE bytes, and all are at MOST_PENDING. */
 enum { LARGE_PIECE = 1 << 17, MOST_PENDING = 1 << 26, MOST_PROGRAMS_HELD = 1024 };
 
 typedef struct {
@@ -399,6 +398,11 @@ void film_free(film *f)
     encoder_free(&f->encoder);
     memory mem = f->encoder.mem;
     memory_free(&mem, f, sizeof *f);
+}
+
+size_t film_memory(const film *f)
+{
+    return f->encoder.mem.used;
 }
 
 void film_follow(film *f, uint32_t id)

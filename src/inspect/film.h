@@ -26,16 +26,15 @@ typedef struct {
 
     /* Adds the bytes to `into` in zlib's format. NULL, or false, leaves them as they are. */
     bool (*squeeze)(void *user, const char *bytes, size_t size, text *into);
-
-    /* The game's first script, or NULL; it must outlive the film. Lua gives only the end of a long
-     * path, and the start is taken from this one. */
-    const char *script;
 } film_def;
 
 /* Between any two ticks. NULL when out of memory, or if the world has a film already. The film may
  * outlive the world; it then takes no more shots. */
 film *film_begin(world *w, const film_def *def);
 void film_free(film *f);
+
+/* The bytes that it holds. Each new text, such as a string in a key, adds a few for good. */
+size_t film_memory(const film *f);
 
 /* For a live film: from the next shot on, this agent alone has its track written. 0 is nobody. It
  * lists only the agents that it has followed, and those that have had an error. */

@@ -22,6 +22,7 @@ struct live {
     uint64_t films; /* that have been begun */
     bool crowd;     /* the film follows one agent */
     uint64_t tick;  /* the world's, when it was last looked at */
+    size_t film_limit;
     backlog stream;
     uint64_t furthest; /* that any viewer has read */
     uint32_t viewers, watched;
@@ -172,11 +173,18 @@ static void start_film(live *l)
     if (l->film && l->crowd)
         film_follow(l->film, l->watched);
     send_shot(l);
+    l->film_limit = l->film ? 2 * film_memory(l->film) + LIVE_GROWTH : 0;
     send_state(l);
 }
 
+static bool is_outgrown(const live *l)
+{
+    return film_memory(l->film) > l->film_limit ||
+           (!l->crowd && roster_size(l->world) > LIVE_CROWD);
+}
+
 /* Films what has happened since the last call. Another film begins after a load of an earlier tick,
- * and when the world has become a crowd. */
+ * and when the film has grown too large or the world into a crowd. */
 static void catch_up(live *l, bool always)
 {
     if (!is_between_ticks(l))
@@ -186,7 +194,7 @@ static void catch_up(live *l, bool always)
     if (l->tick > before && l->steps)
         l->steps--;
     take_trace(l);
-    if (l->film && (l->tick < before || (!l->crowd && roster_size(l->world) > LIVE_CROWD)))
+    if (l->film && (l->tick < before || is_outgrown(l)))
         (l->attention ? start_film : stop_film)(l);
     else if (l->tick != before || always)
         send_shot(l);
@@ -225,11 +233,27 @@ ptrdiff_t live_read(live *l, live_cursor *at, char *into, size_t most)
     return (ptrdiff_t)size;
 }
 
+static bool set_profiling(live *l, bool wanted)
+{
+    if (!is_between_ticks(l))
+        return false;
+    if (wanted && !l->world->profile) {
+        l->profiling = profile_start(l->world, l->def.clock, NULL);
+        return l->profiling;
+    }
+    if (!wanted && l->profiling) {
+        profile_stop(l->world);
+        l->profiling = false;
+    }
+    return true;
+}
+
+/* A profile slows the game, so it ends with the last viewer. */
 void live_tell(live *l, bool ended)
 {
     catch_up(l, false);
-    if (!l->viewers && l->attention)
-        l->attention--;
+    if (!l->viewers && l->attention && --l->attention == 0)
+        set_profiling(l, false);
     l->ended |= ended;
     send_state(l);
 }
@@ -250,21 +274,6 @@ static void watch(live *l, uint32_t id)
         film_follow(l->film, id);
         catch_up(l, true);
     }
-}
-
-static bool set_profiling(live *l, bool wanted)
-{
-    if (!is_between_ticks(l))
-        return false;
-    if (wanted && !l->world->profile) {
-        l->profiling = profile_start(l->world, l->def.clock, NULL);
-        return l->profiling;
-    }
-    if (!wanted && l->profiling) {
-        profile_stop(l->world);
-        l->profiling = false;
-    }
-    return true;
 }
 
 bool live_obey(live *l, const live_order *order)

@@ -11,8 +11,9 @@
 
 enum {
     LIVE_BACKLOG = 4 << 20,
-    LIVE_CROWD = 256, /* in a world with more agents, only the watched one is filmed */
-    LIVE_PAGE = 200,  /* the most agents in one answer of live_list */
+    LIVE_GROWTH = 32 << 20, /* of a film's memory, beyond twice what its first shot took */
+    LIVE_CROWD = 256,       /* in a world with more agents, only the watched one is filmed */
+    LIVE_PAGE = 200,        /* the most agents in one answer of live_list */
     LIVE_BREAKS = 32
 };
 

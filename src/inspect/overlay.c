@@ -1,11 +1,15 @@
 #include "inspect/overlay.h"
 
 #include "base/maths.h"
+#include "core/agent.h"
+#include "core/steer.h"
 #include "inspect/shapes.h"
 #include "jobs/rounds.h"
 #include "space/heat_cells.h"
 #include "space/route.h"
 #include "space/vectors.h"
+
+#include <inttypes.h>
 
 enum { LINES_IN_A_CIRCLE = 24 };
 
@@ -27,7 +31,7 @@ typedef struct {
 static void add_shape(sketch *s, wits_vec from, wits_vec to, const char *words)
 {
     wits_shape made = {from, to, words, s->agent, s->layer};
-    s->starved |= !array_push(s->world->mem, &s->onto->shapes, made);
+    s->starved |= !array_push(&s->onto->mem, &s->onto->shapes, made);
 }
 
 static void line(sketch *s, wits_vec from, wits_vec to)
@@ -54,7 +58,11 @@ static void cross(sketch *s, wits_vec at)
 
 static void draw_label(sketch *s, seat at, const figure *body)
 {
-    name_agent(&s->onto->words, at);
+    if (agent_name(at))
+        text_add(&s->onto->words, agent_name(at));
+    else
+        text_format(&s->onto->words, "%s %" PRIu32, at.block->brain->name->bytes,
+                    agent_id(seat_agent(at)));
     text_format(&s->onto->words, "%s%s", *body->doing ? ": " : "", body->doing);
     label(s, body->pos);
 }
@@ -142,7 +150,7 @@ static void draw_heat(sketch *s, seat at, const figure *body)
         const heat_cells *found = heat_cells_of(at, def);
         if (!found || map_get(&s->heat_drawn, map_address(found)))
             continue;
-        s->starved |= def->shared && !map_put(s->world->mem, &s->heat_drawn, map_address(found), s);
+        s->starved |= def->shared && !map_put(&s->onto->mem, &s->heat_drawn, map_address(found), s);
         draw_heat_map(s, def->name->bytes, found, body->pos.z);
     }
 }
@@ -215,7 +223,10 @@ bool overlay_draw(overlay *onto, world *w, seat only, uint32_t layers)
 {
     sketch s = {onto, w};
     onto->shapes.count = 0;
-    onto->words.mem = w->mem;
+    if (!onto->words.mem)
+        onto->mem = memory_make(w->mem->allocate, w->mem->user);
+    onto->words.mem = &onto->mem;
+    steering_catch_up(w);
     text_clear(&onto->words);
     if (only.block)
         draw_agent(&s, only, layers);
@@ -223,7 +234,7 @@ bool overlay_draw(overlay *onto, world *w, seat only, uint32_t layers)
         draw_agent(&s, at, layers);
     if (!only.block && layers & WITS_LAYER_JOB && jobs_of(w))
         draw_waiting_jobs(&s);
-    map_free(w->mem, &s.heat_drawn);
+    map_free(&onto->mem, &s.heat_drawn);
     if (s.starved || onto->words.cut) {
         onto->shapes.count = 0;
         return fault_no_memory(&w->fault);
@@ -232,8 +243,8 @@ bool overlay_draw(overlay *onto, world *w, seat only, uint32_t layers)
     return true;
 }
 
-void overlay_free(overlay *gone, world *w)
+void overlay_free(overlay *gone)
 {
-    array_free(w->mem, &gone->shapes);
+    array_free(&gone->mem, &gone->shapes);
     text_free(&gone->words);
 }

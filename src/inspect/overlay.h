@@ -4,8 +4,9 @@
 
 #include "core/world.h"
 
-/* A zeroed one is empty. It lives in the memory of the one world that it is drawn from. */
+/* A zeroed one is empty. It is drawn from one world, and must not move. */
 typedef struct {
+    memory mem; /* its own, so that it counts against no script's limit */
     ARRAY(wits_shape) shapes;
     text words; /* of the labels, each ended by a zero byte */
 } overlay;
@@ -17,6 +18,6 @@ extern const char *const layer_names[];
  * shapes and a fault, when out of memory. */
 bool overlay_draw(overlay *onto, world *w, seat only, uint32_t layers);
 
-void overlay_free(overlay *gone, world *w);
+void overlay_free(overlay *gone);
 
 #endif

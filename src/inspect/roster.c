@@ -1,6 +1,6 @@
 #include "inspect/roster.h"
 
-#include "persist/differences.h"
+#include "core/agent.h"
 
 #include <inttypes.h>
 

@@ -1,6 +1,7 @@
 /* The map. It goes in chunks, of whole rows of cells or of waypoints, so an edit rewrites little.
  * A row runs along x; rows are counted along y, and then z. */
 #include "inspect/scenery.h"
+#include "inspect/stamps.h"
 #include "search/grid.h"
 #include "search/paths/voxel_box.h"
 #include "search/waypoints.h"
@@ -37,27 +38,16 @@ static uint32_t first_node(const lattice *of, uint32_t row)
                : box_node(of->box, 0, (int32_t)(row % of->size[1]), (int32_t)(row / of->size[1]));
 }
 
-/* Quicker than hash_bytes, as it need not be portable. */
-static uint64_t stamp_bytes(uint64_t stamp, const void *start, size_t size)
-{
-    const char *bytes = start;
-    for (uint64_t word; size >= sizeof word; size -= sizeof word, bytes += sizeof word) {
-        memcpy(&word, bytes, sizeof word);
-        stamp = (stamp ^ stamp >> 32 ^ word) * GOLDEN_RATIO_64;
-    }
-    return hash_bytes(stamp, bytes, size);
-}
-
 static uint64_t stamp_row(uint64_t stamp, const lattice *of, uint32_t row)
 {
     size_t width = of->size[0], first = first_node(of, row);
     if (of->box)
-        return stamp_bytes(stamp_bytes(stamp, of->box->cells + first, width),
-                           of->box->materials + first, width);
+        return stamp_all(stamp_all(stamp, of->box->cells + first, width),
+                         of->box->materials + first, width);
     size_t bits = (width + 63) / 64 * sizeof(uint64_t);
-    stamp = stamp_bytes(stamp, grid_line(&of->flat->rows, (int32_t)row), bits);
-    stamp = stamp_bytes(stamp, grid_line(&of->flat->opaque, (int32_t)row), bits);
-    return of->flat->costs ? stamp_bytes(stamp, of->flat->costs + first, width * sizeof(double))
+    stamp = stamp_all(stamp, grid_line(&of->flat->rows, (int32_t)row), bits);
+    stamp = stamp_all(stamp, grid_line(&of->flat->opaque, (int32_t)row), bits);
+    return of->flat->costs ? stamp_all(stamp, of->flat->costs + first, width * sizeof(double))
                            : stamp;
 }
 

@@ -5,8 +5,6 @@
 #include "space/squads.h"
 #include "space/traveller.h"
 
-#include <inttypes.h>
-
 typedef struct {
     figure *into;
     unsigned lane;
@@ -96,17 +94,6 @@ const char *remembered_name(const record *of)
                          : of->last.kind       ? of->last.kind
                                                : of->last.sense;
     return name ? name->bytes : "something";
-}
-
-void name_agent(text *out, seat at)
-{
-    const brain *mind = at.block->brain;
-    const key *of = scope_find(mind->keys, runtime_find_symbol(mind->program->shared, "name"));
-    const symbol *name = of && of->type == WITS_STRING ? body_team(at, of) : NULL;
-    if (name && *name->bytes)
-        text_add(out, name->bytes);
-    else
-        text_format(out, "%s %" PRIu32, mind->name->bytes, agent_id(seat_agent(at)));
 }
 
 wits_agent leader_of(seat at)

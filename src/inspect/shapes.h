@@ -48,9 +48,6 @@ const record *remembered_next(seat at, uint32_t *cursor);
 /* What was there: its tag, its kind, or else the sense's name. */
 const char *remembered_name(const record *of);
 
-/* Writes its key `name` if that is a string, and else its brain's name and its id. */
-void name_agent(text *out, seat at);
-
 /* The leader of the agent's squad, or 0. */
 wits_agent leader_of(seat at);
 

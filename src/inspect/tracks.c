@@ -31,19 +31,6 @@ void encoder_free(encoder *e)
     array_free(&e->mem, &e->numbers);
 }
 
-uint64_t stamp_all(uint64_t stamp, const void *bytes, size_t size)
-{
-    const unsigned char *at = bytes;
-    uint64_t word, rest = size;
-    for (; size >= sizeof word; size -= sizeof word, at += sizeof word) {
-        memcpy(&word, at, sizeof word);
-        stamp = stamp_word(stamp, word);
-    }
-    for (; size; size--)
-        rest = rest << 8 | *at++;
-    return stamp_word(stamp, rest);
-}
-
 /* ---- The index ---- */
 
 uint32_t numbered(const map *table, uint64_t hash)

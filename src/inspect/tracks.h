@@ -11,9 +11,9 @@
 #ifndef WITS_INSPECT_TRACKS_H
 #define WITS_INSPECT_TRACKS_H
 
-#include "base/hash.h"
 #include "base/json.h"
 #include "inspect/film.h"
+#include "inspect/stamps.h"
 
 /* An agent's track is its id plus TRACK_WORLD. */
 enum { TRACK_INDEX, TRACK_WORLD };
@@ -76,16 +76,6 @@ static inline bool encoder_check(encoder *e, bool done)
     e->failed |= !done;
     return done;
 }
-
-/* Quicker than hash_word, and as good for telling whether something has changed. */
-static inline uint64_t stamp_word(uint64_t stamp, uint64_t word)
-{
-    stamp = (stamp ^ word) * GOLDEN_RATIO_64;
-    stamp = (stamp ^ stamp >> 32) * GOLDEN_RATIO_64;
-    return (stamp ^ stamp >> 29) + 1;
-}
-
-uint64_t stamp_all(uint64_t stamp, const void *bytes, size_t size);
 
 /* A map whose items are numbers from 1; 0 is none. */
 uint32_t numbered(const map *table, uint64_t hash);

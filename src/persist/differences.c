@@ -1,5 +1,6 @@
 #include "persist/differences.h"
 
+#include "core/agent.h"
 #include "core/blackboard.h"
 
 #include <inttypes.h>
@@ -18,23 +19,6 @@ typedef struct {
 typedef ARRAY(change) change_list;
 
 /* ---- Agents ---- */
-
-const char *agent_name(seat at)
-{
-    world *w = at.block->world;
-    symbol *name = runtime_find_symbol(w->shared, "name");
-    cell from;
-    value held = name && cell_find(w, at, name, &from) ? cell_read(&from) : value_nil();
-    return held.type == WITS_STRING && held.as.string->length ? held.as.string->bytes : NULL;
-}
-
-seat seat_of_id(const world *w, uint32_t id)
-{
-    seat at = seat_next(w, (seat){0});
-    while (at.block && agent_id(seat_agent(at)) != id)
-        at = seat_next(w, at);
-    return at;
-}
 
 void agent_describe(text *out, const world *w, uint32_t id)
 {

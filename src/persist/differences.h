@@ -35,12 +35,6 @@ bool changes_check(observer *o, const entry *mark, differences *found, fault *pr
 /* They differ in something if their hashes do. A failure is left in the first world's fault. */
 bool worlds_compare(world *w, world *other, differences *found);
 
-/* The string in its key "name", or NULL. */
-const char *agent_name(seat at);
-
-/* No seat if none lives. */
-seat seat_of_id(const world *w, uint32_t id);
-
 /* As in `agent 3 (Ada)`. `w` may be NULL. */
 void agent_describe(text *out, const world *w, uint32_t id);
 

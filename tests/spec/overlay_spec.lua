@@ -39,6 +39,24 @@ describe("the overlay", function()
       world:overlay(ann, { "facing" }))
   end)
 
+  it("is up to date in the middle of a tick, for those that have had their turn", function()
+    local first, seen
+    local function idle(name)
+      return wits.action { name = name, update = function(self)
+        seen = self ~= first and drawn(world, first, "label") or nil
+        return wits.RUNNING
+      end }
+    end
+    local mind = brain { root = wits.priority { wits.guard("asleep", idle "doze"), idle "work" } }
+    first = world:spawn(mind)
+    for _ = 1, 7 do world:spawn(mind) end
+    world:tick(1)
+    assert.same({ "0,0 scout 1: work" }, seen)
+    first.asleep = true
+    world:tick(1)
+    assert.same({ "0,0 scout 1: doze" }, seen)
+  end)
+
   it("draws what is left of a path, also that of an act chosen at run time", function()
     world:set_map(wits.grid { "...", "##.", "..." })
     local go = wits.move_to(vec(0, 2))

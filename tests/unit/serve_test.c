@@ -335,6 +335,98 @@ START_TEST(it_shows_no_file_but_a_script)
 }
 END_TEST
 
+START_TEST(it_finds_a_script_whose_path_lua_has_cut)
+{
+    ck_assert_uint_gt(bytes_with_script_named("studio/projects/the-long-awaited-sequel/assets/"
+                                              "scripts/behaviours/guards/sentry.lua"),
+                      50000);
+}
+END_TEST
+
+static bool count_bytes(void *user, const char *bytes, size_t size)
+{
+    *(size_t *)user += size;
+    return true;
+}
+
+static size_t bytes_recorded(bool watched)
+{
+    game g = {{.files = (const char *const[]){"sentry.lua", sentry, NULL}}};
+    reply stream = {0};
+    size_t size = 0;
+    g.world = open_world(&g.host, NULL);
+    wits_recording_def def = {sizeof def, count_bytes, &size};
+    ASSERT_OK(g.world, wits_start_recording(g.world, &def));
+    ASSERT_OK(g.world, wits_load_file(g.world, "sentry.lua"));
+    spawn(g.world, "sentry");
+    if (watched) {
+        start_inspector(&g);
+        join(&g, &stream, "");
+    }
+    play(&g, 3);
+    close_game(&g);
+    if (watched)
+        close(stream.socket);
+    return size;
+}
+
+START_TEST(watching_adds_nothing_to_a_recording)
+{
+    ck_assert_uint_eq(bytes_recorded(true), bytes_recorded(false));
+}
+END_TEST
+
+START_TEST(a_film_of_ever_new_strings_begins_again)
+{
+    static char bytes[1 << 20];
+    host h = {0};
+    wits_world *w =
+        open_world(&h, SCRIPT("return wits.brain { name = 'idler', blackboard = { name = '' } }"));
+    wits_agent talker = spawn(w, "idler");
+    wits_key key = key_of(w, "idler", "name");
+    const live_ops *ops = wits_private_live(w, WITS_VERSION);
+    live *session;
+    live_cursor at = {0};
+    ASSERT_OK(w, ops->open(w, "game", NULL, &session));
+    ck_assert(ops->join(session, &at));
+    /* Each text takes 16 bytes at least. */
+    for (int said = 0; ops->read(session, &at, bytes, sizeof bytes) >= 0; said++) {
+        char name[16];
+        (void)snprintf(name, sizeof name, "%d", said);
+        if (said > LIVE_GROWTH / 16 ||
+            wits_set(w, talker, key, &(wits_value){WITS_STRING, {.string = name}}) != WITS_OK ||
+            wits_tick(w, 1) != WITS_OK || !ops->may_tick(session))
+            ck_abort_msg("the film goes on after %d strings", said);
+    }
+    ck_assert(ops->join(session, &at));
+    ck_assert_uint_eq(at.film, 2);
+    ops->close(session);
+    close_world(&h);
+}
+END_TEST
+
+START_TEST(a_profile_ends_with_the_last_viewer)
+{
+    host h = {0};
+    wits_world *w = open_world(&h, sentry);
+    const live_ops *ops = wits_private_live(w, WITS_VERSION);
+    live *session;
+    ASSERT_OK(w, ops->open(w, "game", NULL, &session));
+    ck_assert(ops->join(session, &(live_cursor){0}));
+    ck_assert(ops->obey(session, &(live_order){"profile", ""}));
+    for (int second = 0; second < 20; second++) {
+        if (second == 10) {
+            ASSERT_HAS(ops->profile(session), "traceEvents");
+            ops->leave(session);
+        }
+        ops->tell(session, false);
+    }
+    ck_assert_str_eq(ops->profile(session), "null");
+    ops->close(session);
+    close_world(&h);
+}
+END_TEST
+
 START_TEST(a_profile_is_taken_on_request)
 {
     game g = {0};
@@ -476,4 +568,6 @@ SUITE("serve", without_an_inspector_the_game_always_ticks,
       a_world_that_is_destroyed_first_has_ended, only_the_watched_agent_of_ten_thousand_is_streamed,
       a_crowd_is_searched_and_paged_by_the_server,
       a_viewer_that_stops_reading_costs_no_tick_and_bounded_memory, it_shows_no_file_but_a_script,
+      it_finds_a_script_whose_path_lua_has_cut, watching_adds_nothing_to_a_recording,
+      a_film_of_ever_new_strings_begins_again, a_profile_ends_with_the_last_viewer,
       a_profile_is_taken_on_request, watching_leaves_the_hash_as_it_was, any_allocation_may_fail)

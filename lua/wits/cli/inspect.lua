@@ -9,6 +9,7 @@ local NAP = 0.01
 
 ---@class wits.cli.Inspect
 ---@field port integer
+---@field file string the scene's
 ---@field server wits.cli.Server?
 ---@field address string?
 local Inspect = {}
@@ -18,7 +19,7 @@ Inspect.__index = Inspect
 ---@param scene wits.Scene
 ---@param play wits.Play
 function Inspect:open(scene, play)
-  local server, said = inspector.open(play.world, scene.name, self.port)
+  local server, said = inspector.open(play.world, scene.name, self.port, self.file)
   self.server, self.address = server or exit.refuse("--inspect: %s", said), said
   require "wits.cli.profile".count_step(play)
   io.stdout:flush()
@@ -54,11 +55,12 @@ function Inspect:__close()
 end
 
 ---@param port integer?
+---@param file string
 ---@return wits.cli.Inspect
-return function(port)
+return function(port, file)
   if not inspector.open then
     exit.refuse("--inspect needs libmicrohttpd (Debian: libmicrohttpd-dev); install it, and "
       .. "configure and build Wits again")
   end
-  return setmetatable({ port = port or 0 }, Inspect)
+  return setmetatable({ port = port or 0, file = file }, Inspect)
 end

@@ -79,13 +79,14 @@ end
 ---@param scene wits.Scene
 ---@param given table<string, any> the flags
 ---@param watch wits.cli.Watch?
-local function play(scene, given, watch)
+---@param file string
+local function play(scene, given, watch, file)
   math.randomseed(given.seed or scene.seed)
   local live = (scene.live or given.speed) and not (given.story or given.inspect)
     and terminal.can_draw()
   local show = require(live and "wits.cli.live" or "wits.cli.story")
   local played, count_errors = show(scene, starter(scene, given), given.speed or 1, watch,
-    given.inspect and require "wits.cli.inspect"(given.port))
+    given.inspect and require "wits.cli.inspect"(given.port, file))
   if given.save then
     local saved, problem = files.replace(given.save, played:save())
     if not saved then
@@ -142,7 +143,7 @@ local function main(words)
   local watch = given.watch and require "wits.cli.watch"(arguments)
   local result, file = script.run(paths[1], arguments, (recording or watch or {}).enter)
   if script.is_scene(result) then
-    play(result, given, watch)
+    play(result, given, watch, file)
   elseif given.save or given.load or given.record or watch then
     exit.refuse("--%s needs a scene, and %s returns none",
       given.save and "save" or given.load and "load" or watch and "watch" or "record", file)
