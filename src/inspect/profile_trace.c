@@ -35,6 +35,22 @@ static void put_microseconds(pen *out, uint64_t nanoseconds)
     pen_json(out, number.bytes, number.length);
 }
 
+/* Viewers add `ts` and `dur` as doubles, and drop or misplace a span whose end is rounded past its
+ * parent's, or past the next one's start. So each is cut short by a picosecond for each level. */
+static void put_duration(pen *out, uint64_t nanoseconds, const profile_branch *of)
+{
+    enum { MOST_CUT = 499 };
+    uint64_t cut = 1;
+    for (; of->parent && cut < MOST_CUT; of = of->parent)
+        cut++;
+    uint64_t picoseconds = nanoseconds ? nanoseconds * 1000 - cut : 0;
+    char bytes[32];
+    text number = text_in(bytes, sizeof bytes);
+    text_format(&number, "%" PRIu64 ".%06u", picoseconds / 1000000,
+                (unsigned)(picoseconds % 1000000));
+    pen_json(out, number.bytes, number.length);
+}
+
 static void open_event(pen *out, const char *name, const char *phase)
 {
     pen_open(out, '{');
@@ -63,19 +79,19 @@ static void put_name(pen *out, const char *of_what, const char *name)
     close_event(out);
 }
 
-static void open_slice(pen *out, const char *name, part_kind kind, uint64_t start, uint64_t time)
+static void open_slice(pen *out, const profile_branch *of, uint64_t start, uint64_t time)
 {
-    open_event(out, name, "X");
-    put_text(out, "cat", part_kind_word(kind));
+    open_event(out, of->part->label.name, "X");
+    put_text(out, "cat", part_kind_word(of->part->label.kind));
     put_microseconds(pen_key(out, "ts"), start);
-    put_microseconds(pen_key(out, "dur"), time);
+    put_duration(pen_key(out, "dur"), time, of);
     open_arguments(out);
 }
 
 static void put_slice(pen *out, const profile_tick *tick, const profile_slice *slice)
 {
     const part_label *label = &slice->branch->part->label;
-    open_slice(out, label->name, label->kind, slice->start, slice->time);
+    open_slice(out, slice->branch, slice->start, slice->time);
     put_count(pen_key(out, "branch"), slice->branch->number);
     if (slice->calls != 1)
         put_count(pen_key(out, "calls"), slice->calls);
@@ -128,7 +144,7 @@ static void put_events(pen *out, const profile *p, const tick_list *kept,
         }
         if (written)
             continue;
-        open_slice(out, "tick", PART_ENGINE, bar->slowest_start, bar->slowest_time);
+        open_slice(out, p->branches.items[0], bar->slowest_start, bar->slowest_time);
         put_count(pen_key(out, "tick"), bar->slowest);
         close_event(out);
     }

@@ -259,8 +259,8 @@ START_TEST(a_long_run_shares_bars_and_keeps_its_slowest_ticks)
     memory mem = memory_make(NULL, NULL);
     text out = {&mem};
     ck_assert(profile_write_trace(p, "spiky", 17, &out));
-    ASSERT_HAS(out.bytes, "\"ts\":144.900,\"dur\":10.000,\"args\":{\"branch\":0,\"tick\":10000,");
-    ASSERT_HAS(out.bytes, "\"ts\":9.990,\"dur\":1.000,\"args\":{\"tick\":1000}");
+    ASSERT_HAS(out.bytes, "\"ts\":144.900,\"dur\":9.999999,\"args\":{\"branch\":0,\"tick\":10000,");
+    ASSERT_HAS(out.bytes, "\"ts\":9.990,\"dur\":0.999999,\"args\":{\"tick\":1000}");
     ASSERT_HAS(out.bytes, "\"wits\":{\"ticks\":10000,\"time\":154900,\"detailed\":1,");
     text_free(&out);
     close_world(&g.h);
