@@ -4,11 +4,9 @@
 local wits = require "wits"
 local castaway = require "castaway"
 
-local RAIN_FROM, RAIN_UNTIL = 11, 16
-
 local function step(game, play)
-  local world = play.world
-  local raining = world:now() >= RAIN_FROM and world:now() < RAIN_UNTIL
+  local world, chosen = play.world, play.parameters
+  local raining = world:now() >= chosen.rain_from and world:now() < chosen.rain_until
   if raining ~= world.rain then
     play:note(raining and "It rains, and the fire goes out." or "The rain stops.")
     world.rain, game.agent.fire = raining, false
@@ -20,10 +18,12 @@ return wits.scene {
   ticks = 300,
   dt = 0.1,
   blackboard = { rain = false },
+  parameters = { rain_from = 11, rain_until = 16 },
   setup = function(world) return { agent = world:spawn(castaway.brain) } end,
   step = step,
   summary = function(game)
     return ("She has %s raft, and is %.0f%% hungry.")
       :format(game.agent.raft and "a" or "no", game.agent.hunger)
   end,
+  results = function(game) return { raft = game.agent.raft, hunger = game.agent.hunger } end,
 }

@@ -19,6 +19,14 @@ local function summary(holds)
     :format(first.done, first.ore, first.traps, first.axes, first.iron)
 end
 
+local function results(holds, play)
+  local first = holds[1]
+  return {
+    orders = first.done, ore = first.ore, traps = first.traps, axes = first.axes,
+    dwarves = #play.world:near(first.pos, math.huge, { tag = "dwarf" }),
+  }
+end
+
 return function(count)
   return wits.scene {
     name = "Colony",
@@ -28,15 +36,18 @@ return function(count)
     seed = 1,
     map = function() return land.map(count) end,
     brains = { creatures.goblin, work.lump, work.trap },
-    setup = function(world)
+    parameters = { iron = 0 }, -- in stock at the start
+    setup = function(world, play)
       local holds = {}
       for i, corner in ipairs(land.corners(count)) do
         holds[i] = hold.found(world, corner)
+        holds[i].iron = play.parameters.iron
       end
       return holds
     end,
     step = step,
     picture = function(holds) return view(holds[1]) end,
     summary = summary,
+    results = results,
   }
 end

@@ -1,13 +1,14 @@
 -- Rabbits graze and foxes hunt them, for ten minutes in a valley.
 --   wits run examples/ecosystem [--ticks N] [--seed N]
+--   wits sweep examples/ecosystem --seeds 1..20 --set foxes=0..4 --plot valley.html
 
 local wits = require "wits"
 local species = require "species"
 local valley = require "valley"
 
-local RABBITS, FOXES, SEEDS, DT = 16, 2, 60, 0.25
+local SEEDS, DT = 60, 0.25
 
-local function setup(world)
+local function setup(world, play)
   local wind = world:spawn(valley.wind)
   for _ = 1, SEEDS do
     valley.sow(wind)
@@ -18,8 +19,8 @@ local function setup(world)
         hunger = wind:random(20, 60), energy = wind:random(30, 100), broody = wind:random(0, 60) })
     end
   end
-  release(species.fox, FOXES, { "Vixen", "Tod" })
-  release(species.rabbit, RABBITS, { "Hazel", "Clover" })
+  release(species.fox, play.parameters.foxes, { "Vixen", "Tod" })
+  release(species.rabbit, play.parameters.rabbits, { "Hazel", "Clover" })
   return { events = {}, minutes = { valley.census(world) } }
 end
 
@@ -56,6 +57,13 @@ local function summary(game, play)
   return table.concat(lines, "\n")
 end
 
+local function results(game, play)
+  local count = valley.census(play.world)
+  return {
+    rabbits_left = count.rabbit, foxes_left = count.fox, eaten = game.events["rabbit eaten"] or 0,
+  }
+end
+
 return wits.scene {
   name = "Ecosystem",
   map = valley.map,
@@ -63,8 +71,10 @@ return wits.scene {
   ticks = 2400,
   dt = DT,
   seed = 2,
+  parameters = { rabbits = 16, foxes = 2 },
   setup = setup,
   step = step,
   picture = picture,
   summary = summary,
+  results = results,
 }

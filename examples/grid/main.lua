@@ -32,8 +32,8 @@ local function walker(values)
   }
 end
 
-local function setup(world)
-  local values = wits.qtable { name = "grid", choices = grid.MOVES }
+local function setup(world, play)
+  local values = wits.qtable { name = "grid", choices = grid.MOVES, rate = play.parameters.rate }
   if saved then
     assert(values:load_file(saved))
     values:freeze()
@@ -45,6 +45,7 @@ return wits.scene {
   name = "Grid",
   ticks = saved and grid.MAX_STEPS or 10000,
   dt = 1,
+  parameters = { rate = 0.1 },
   setup = setup,
   step = function(game, play)
     if saved and grid.is_goal(game.walker.x, game.walker.y) then
@@ -53,4 +54,7 @@ return wits.scene {
   end,
   picture = function(game) return grid.draw(game.values) end,
   summary = function(game) return grid.summary(game.values) end,
+  results = function(game)
+    return { episodes = game.values:info().episodes, walk = #grid.walk(game.values) }
+  end,
 }

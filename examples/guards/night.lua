@@ -31,11 +31,13 @@ local thief = wits.brain {
   },
 }
 
-local function setup(world, guard)
+local function setup(world, guard, sight)
   local game = { world = world, guards = {}, trail = {} }
   for i, post in ipairs(yard.POSTS) do
-    game.guards[i] = world:spawn(guard,
-      { name = post.name, route = post.route, pos = post.route[1], home = yard.BARRACKS })
+    game.guards[i] = world:spawn(guard, {
+      name = post.name, route = post.route, pos = post.route[1], home = yard.BARRACKS,
+      sight = sight,
+    })
   end
   world:squad { members = game.guards }
   return game
@@ -43,7 +45,7 @@ end
 
 local function move_plot_on(game, play)
   if not game.thief and not game.ending and play.ticks >= 60 then
-    game.thief = game.world:spawn(thief)
+    game.thief = game.world:spawn(thief, { health = play.parameters.thief_health })
     game.thief.pos = vec(1, game.thief:random(1, 11))
     play:note("A thief climbs over the west wall.")
   elseif game.thief and (game.thief.health <= 0 or game.thief.has_gold) then
@@ -72,6 +74,13 @@ local function summary(game)
   return table.concat(parts, " ")
 end
 
+local function results(game)
+  return {
+    caught = game.fell_at and true or false,
+    guards_health = game.guards[1].health + game.guards[2].health,
+  }
+end
+
 -- The scene, with guards of this brain.
 return function(guard)
   return wits.scene {
@@ -81,9 +90,11 @@ return function(guard)
     seed = 1,
     map = yard.map,
     brains = { thief },
-    setup = function(world) return setup(world, guard) end,
+    parameters = { sight = 10, thief_health = 100 },
+    setup = function(world, play) return setup(world, guard, play.parameters.sight) end,
     step = step,
     picture = yard.draw,
     summary = summary,
+    results = results,
   }
 end

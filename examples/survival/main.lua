@@ -24,11 +24,13 @@ local wolf = wits.brain {
   }),
 }
 
-local function setup(world)
+local function setup(world, play)
   local game = {
-    food = { home = 0, kitchen = 0, garden = 5, hall = 2, cellar = 6, pantry = 3 },
+    food = {
+      home = 0, kitchen = 0, garden = 5, hall = 2, cellar = 6, pantry = play.parameters.pantry,
+    },
     survivor = world:spawn(brain),
-    wolf = world:spawn(wolf),
+    wolf = play.parameters.wolf and world:spawn(wolf) or nil,
     believed = {},
   }
   for name, provided in pairs(ruin.functions(game)) do
@@ -57,8 +59,10 @@ return wits.scene {
   ticks = 1000,
   dt = 0.1,
   seed = 1,
+  parameters = { pantry = 3, wolf = true },
   setup = setup,
   step = step,
   picture = ruin.draw,
   summary = summary,
+  results = function(game) return { belly = game.survivor.belly, stored = game.food.home } end,
 }

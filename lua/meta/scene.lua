@@ -1,5 +1,7 @@
 ---@meta
 
+---@alias wits.Scalar number|string|boolean
+
 ---`game` is whatever `setup` returns, or the world if that is nothing.
 ---@class wits.SceneOptions
 ---@field name? string default "scene"
@@ -8,7 +10,9 @@
 ---@field picture? fun(game: any, play: wits.Play): string|wits.Line[] the game as it stands
 ---@field live? boolean on a terminal, `wits run` shows its picture in real time
 ---@field summary? fun(game: any, play: wits.Play): string how it went
----@field map? wits.Map|fun(seed: integer): wits.Map the world's; a function makes one for each play
+---@field parameters? table<string, wits.Scalar> what `--set` may change, with the defaults
+---@field results? fun(game: any, play: wits.Play): table<string, wits.Scalar?> a sweep's columns
+---@field map? wits.Map|fun(seed: integer, parameters: table): wits.Map the world's, or its maker
 ---@field brains? table<any, wits.Brain|wits.Act> for a load, besides the brains that `setup` spawns
 ---@field blackboard? table<string, wits.Value|wits.Key> the world's keys
 ---@field ticks? integer default 600
@@ -29,11 +33,13 @@
 ---@field dt number
 ---@field seed integer
 ---@field live boolean
+---@field parameters table<string, any> the defaults
 local Scene = {}
 
 ---@class wits.PlayOptions
 ---@field ticks? integer in place of the scene's
 ---@field seed? integer in place of the scene's
+---@field parameters? table<string, wits.Scalar> in place of the scene's defaults
 ---@field from? string what `play:save` returned, to go on from
 ---@field on_note? fun(text: string, play: wits.Play) is told of each `play:note`
 ---@field world? wits.WorldOptions such as `trace` and `on_error`; not `seed` or `blackboard`
@@ -56,6 +62,7 @@ function Scene:play(options) end
 ---@field game any
 ---@field seed integer
 ---@field dt number
+---@field parameters table<string, any> the scene's, as chosen for this play
 ---@field ticks integer how many have been played
 local Play = {}
 
@@ -83,3 +90,6 @@ function Play:lines() end
 
 ---@return string? summary nil if the scene has none
 function Play:summary() end
+
+---@return table<string, any>? results nil if the scene has none
+function Play:results() end

@@ -31,6 +31,11 @@ function system.make_folder(path) end
 ---@return string? problem with the path in it
 function system.create(path, bytes) end
 
+---The same on every platform. It tells accidents, and is no proof against forgery.
+---@param bytes string
+---@return integer
+function system.hash(bytes) end
+
 ---@param stream? "stdout"|"stderr" default "stdout"
 ---@return boolean
 function system.is_terminal(stream) end

@@ -11,6 +11,8 @@ local SCENE_OPTIONS = {
   step = "function",
   picture = "function",
   summary = "function",
+  parameters = "table",
+  results = "function",
   live = "boolean",
   brains = "table",
   blackboard = "table",
@@ -22,7 +24,26 @@ local SCENE_OPTIONS = {
 
 local PLAY_OPTIONS = {
   ticks = "count", seed = "integer", from = "string", on_note = "function", world = "table",
+  parameters = "table",
 }
+
+local SCALARS = { number = true, string = true, boolean = true }
+
+---A checked copy of a table of named numbers, strings and booleans.
+---@param where string
+---@param what string
+---@param given any
+---@return table<string, wits.Scalar>
+local function read_scalars(where, what, given)
+  local read, names = options.map(where, what, given, "any")
+  for _, name in ipairs(names) do
+    if not SCALARS[type(read[name])] then
+      options.refuse(where, "%s.%s must be a number, a string or a boolean, not %s", what, name,
+        options.show(read[name]))
+    end
+  end
+  return read
+end
 
 ---@class wits.ScenePrivate: wits.Scene
 ---@field _given wits.SceneOptions
@@ -95,6 +116,29 @@ function Play:summary()
   return text
 end
 
+function Play:results()
+  local measure = self._scene._given.results
+  return measure
+    and read_scalars(self._scene._where, "wits.scene: results", measure(self.game, self))
+end
+
+---@param where string
+---@param scene wits.ScenePrivate
+---@param chosen table<string, wits.Scalar>
+---@return table<string, wits.Scalar>
+local function with_defaults(where, scene, chosen)
+  local read, names = options.map(where, "playing a scene: parameters", chosen, "any")
+  for _, name in ipairs(names) do
+    if scene.parameters[name] == nil then
+      options.refuse(where, 'the scene has no parameter "%s"%s', name,
+        options.suggest(name, options.names(scene.parameters)))
+    end
+    options.check(where, "playing a scene: parameters." .. name, read[name],
+      type(scene.parameters[name]))
+  end
+  return options.copy(scene.parameters, read)
+end
+
 ---@param where string
 ---@param scene wits.ScenePrivate
 ---@param chosen wits.PlayOptions
@@ -107,12 +151,13 @@ local function set_up(where, scene, chosen)
     end
     settings[name] = value
   end
-  local map = scene._given.map
-  settings.map = settings.map or type(map) == "function" and map(settings.seed) or map
+  local map, parameters = scene._given.map, with_defaults(where, scene, chosen.parameters or {})
+  settings.map = settings.map or type(map) == "function" and map(settings.seed, parameters) or map
 
   local play = setmetatable({
     world = require "wits".world(settings),
     seed = settings.seed,
+    parameters = parameters,
     dt = scene.dt,
     ticks = 0,
     _scene = scene,
@@ -134,13 +179,15 @@ end
 local function take_up(where, scene, chosen)
   if chosen.seed then
     options.refuse(where, "playing a scene: a save has its own seed; leave out `seed`")
+  elseif chosen.parameters then
+    options.refuse(where, "playing a scene: a save has its own parameters; leave out `parameters`")
   end
   local note, problem = scene_save.read_note(scene, chosen.from)
   if not note then
     return nil, problem
   end
   local play = set_up(where, scene,
-    { seed = note.seed, ticks = chosen.ticks, world = chosen.world })
+    { seed = note.seed, parameters = note.parameters, ticks = chosen.ticks, world = chosen.world })
   local report, refusal = scene_save.load(play, chosen.from)
   if not report then
     play.world:close()
@@ -187,12 +234,20 @@ return function(where, given)
       options.check(where, "wits.scene: each of brains", brain, "brain")
     end
   end
+  local parameters = read_scalars(where, "wits.scene: parameters", given.parameters or {})
+  for _, name in ipairs(options.names(parameters)) do
+    if not name:find "^[%a_][%w_]*$" then
+      options.refuse(where, "wits.scene: the name of the parameter %s must be letters, digits "
+        .. "and _, with no digit first", options.show(name))
+    end
+  end
   return setmetatable({
     name = given.name or "scene",
     ticks = given.ticks or 600,
     dt = given.dt or (1 / 60),
     seed = given.seed or 0,
     live = given.live or false,
+    parameters = parameters,
     _given = given,
     _where = where,
   }, Scene)

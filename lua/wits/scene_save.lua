@@ -6,7 +6,46 @@ local options = require "wits.options"
 
 local NOTE = "<i8i8Bs4" -- the seed, the ticks, whether it is stopped, and the scene's name
 
+-- Parameters follow the note, each as its name, a letter for its type, and its value.
+local VALUES = { i = "<i8", f = "<d", s = "<s4", b = "<B" }
+
 local scene_save = {}
+
+---@param play wits.PlayPrivate
+---@return string
+local function pack_parameters(play)
+  local parts = {}
+  for _, name in ipairs(options.names(play._scene.parameters)) do
+    local value = play.parameters[name]
+    if type(value) == type(play._scene.parameters[name]) then
+      local letter = (math.type(value) or type(value)):sub(1, 1)
+      parts[#parts + 1] = ("<s4c1"):pack(name, letter)
+        .. VALUES[letter]:pack(value == true and 1 or value or 0)
+    end
+  end
+  return table.concat(parts)
+end
+
+---Those that the scene still has. Raises if they are damaged.
+---@param scene wits.Scene
+---@param note string
+---@param at integer
+---@return table<string, wits.Scalar>
+local function unpack_parameters(scene, note, at)
+  local parameters = {}
+  while at <= #note do
+    local name, letter, value
+    name, letter, at = ("<s4c1"):unpack(note, at)
+    value, at = VALUES[letter]:unpack(note, at)
+    if letter == "b" then
+      value = value ~= 0
+    end
+    if type(value) == type(scene.parameters[name]) then
+      parameters[name] = value
+    end
+  end
+  return parameters
+end
 
 ---The world and qtables are saved by the world, so the fields that hold them stay as they are.
 ---@param play wits.PlayPrivate
@@ -41,6 +80,7 @@ function scene_save.write(play)
   local game = table_of(play)
   local _ <close> = take_out_kept(play, game)
   local note = NOTE:pack(play.seed, play.ticks, play._stopped and 1 or 0, play._scene.name)
+    .. pack_parameters(play)
   return native.save_play(play.world, note, game, native.unread(play.world))
 end
 
@@ -48,6 +88,7 @@ end
 ---@field seed integer
 ---@field ticks integer
 ---@field stopped boolean
+---@field parameters table<string, wits.Scalar>
 
 ---@param scene wits.Scene
 ---@param bytes string
@@ -59,14 +100,15 @@ function scene_save.read_note(scene, bytes)
   if not note then
     return nil, problem
   end
-  local sound, seed, ticks, stopped, name = pcall(string.unpack, NOTE, note)
-  if not sound or ticks < 0 then
+  local sound, seed, ticks, stopped, name, at = pcall(string.unpack, NOTE, note)
+  local whole, parameters = pcall(unpack_parameters, scene, note, at)
+  if not (sound and whole) or ticks < 0 then
     return nil, "the save is damaged: its play is not sound"
   elseif name ~= scene.name then
     return nil, ("the save is of the scene %s, not of %s")
       :format(options.show(name), options.show(scene.name))
   end
-  return { seed = seed, ticks = ticks, stopped = stopped ~= 0 }
+  return { seed = seed, ticks = ticks, stopped = stopped ~= 0, parameters = parameters }
 end
 
 ---Puts a save in place of what `setup` has just made. After a failure the play is of no use.

@@ -1,6 +1,7 @@
 /* The `wits` command. It makes a Lua state and hands over to lua/wits/cli/main.lua. */
 #define _POSIX_C_SOURCE 200809L /* NOLINT: the name is POSIX's */
 
+#include "base/hash.h"
 #include "bind/bind.h"
 #include "cli/clock.h"
 #include "cli/compiled.h"
@@ -8,6 +9,7 @@
 #include "cli/films.h"
 #include "cli/inspector.h"
 #include "cli/pool.h"
+#include "cli/processes.h"
 #include "cli/profiles.h"
 #include "cli/recordings.h"
 #include "cli/terminal.h"
@@ -96,6 +98,14 @@ static int system_create(lua_State *L)
     return results;
 }
 
+static int system_hash(lua_State *L)
+{
+    size_t length;
+    const char *bytes = luaL_checklstring(L, 1, &length);
+    lua_pushinteger(L, (lua_Integer)hash_bytes(0, bytes, length));
+    return 1;
+}
+
 static int system_is_terminal(lua_State *L)
 {
     static const char *const streams[] = {"stdout", "stderr", NULL};
@@ -170,6 +180,7 @@ static int open_system(lua_State *L)
                                          {"stamp", system_stamp},
                                          {"make_folder", system_make_folder},
                                          {"create", system_create},
+                                         {"hash", system_hash},
                                          {"clock", system_clock},
                                          {"sleep", system_sleep},
                                          {"is_terminal", system_is_terminal},
@@ -193,6 +204,7 @@ static int run_command(lua_State *L)
     luaL_requiref(L, "wits.cli.system", open_system, 0);
     luaL_requiref(L, "wits.cli.json", open_json, 0);
     luaL_requiref(L, "wits.cli.inspector", open_inspector, 0);
+    luaL_requiref(L, "wits.cli.processes", open_processes, 0);
     luaL_requiref(L, "wits.cli.profiles", open_profiles, 0);
     luaL_requiref(L, "wits.cli.compiled", open_compiled, 0);
     luaL_requiref(L, "wits.cli.films", open_films, 0);

@@ -9,6 +9,7 @@ return {
   "plan",
   "path",
   "train",
+  "sweep",
   "replay",
   "why",
   "view",

@@ -10,6 +10,7 @@ local flags = {}
 ---@field name string such as "--ticks"
 ---@field wants? string what its value must be, in words; a switch has none
 ---@field read? fun(text: string): any nil for a bad value
+---@field many? boolean it may be repeated, and reads as a list
 
 ---Refuses a word that is none of `known`.
 ---@param what string such as "flag"
@@ -39,6 +40,19 @@ function flags.integer(name, least)
     read = function(text)
       local value = math.tointeger(tonumber(text))
       return value and value >= (least or value) and value or nil
+    end,
+  }
+end
+
+---@param name string
+---@return wits.cli.Flag
+function flags.seconds(name)
+  return {
+    name = name,
+    wants = "a number of seconds above 0",
+    read = function(text)
+      local seconds = tonumber(text)
+      return seconds and seconds > 0 and seconds or nil
     end,
   }
 end
@@ -84,8 +98,12 @@ function flags.read(command, words, known)
         at = at + 1
         text = words[at] or exit.refuse("%s needs %s after it", name, flag.wants)
       end
-      values[name:sub(3)] = flag.read(text)
-        or exit.refuse('%s needs %s, not "%s"', name, flag.wants, text)
+      local value = flag.read(text) or exit.refuse('%s needs %s, not "%s"', name, flag.wants, text)
+      if flag.many then
+        local list = values[name:sub(3)] or {}
+        list[#list + 1], value = value, list
+      end
+      values[name:sub(3)] = value
     else
       operands[#operands + 1] = words[at]
     end

@@ -7,14 +7,7 @@ local wits = require "wits"
 
 local FLAGS = {
   flags.switch "--fast",
-  {
-    name = "--time-limit",
-    wants = "a number of seconds above 0",
-    read = function(text)
-      local seconds = tonumber(text)
-      return seconds and seconds > 0 and seconds or nil
-    end,
-  },
+  flags.seconds "--time-limit",
   flags.integer("--memory-limit", 1),
   flags.integer("--action-limit", 1),
 }

@@ -9,6 +9,7 @@ local exit = require "wits.cli.exit"
 local flags = require "wits.cli.flags"
 local native = require "wits.native"
 local outside = require "wits.cli.outside"
+local parameters = require "wits.cli.parameters"
 local recordings = require "wits.cli.recordings"
 local script = require "wits.cli.script"
 local system = require "wits.cli.system"
@@ -117,6 +118,7 @@ function Player:start_scene(recorded, scripts)
   local play, problem = scene:start {
     ticks = recorded.ticks,
     seed = recorded.seed,
+    parameters = parameters.choose(scene, { self:ask("--set", function() end) }),
     from = self:ask("--load", function() end),
     world = { trace = true, on_error = function() end },
   }

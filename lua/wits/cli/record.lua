@@ -94,6 +94,9 @@ function Recording:start(scene, options)
   do
     local _ <close> = outside.enter(self.gate)
     self:answer("--load", options.from)
+    if self.given.set then
+      self:answer("--set", table.unpack(self.given.set))
+    end
     play, report = scene:start(options)
   end
   if not play then

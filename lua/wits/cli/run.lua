@@ -4,6 +4,7 @@ local exit = require "wits.cli.exit"
 local files = require "wits.files"
 local flags = require "wits.cli.flags"
 local native = require "wits.native"
+local parameters = require "wits.cli.parameters"
 local script = require "wits.cli.script"
 local system = require "wits.cli.system"
 local terminal = require "wits.cli.terminal"
@@ -27,7 +28,7 @@ local FLAGS = {
   flags.integer("--ticks", 0), flags.integer("--seed"), flags.integer("--threads", 1), SPEED,
   flags.switch "--story", flags.word("--save", "a file"), flags.word("--load", "a file"),
   flags.word("--record", "a file"), flags.integer("--hash-every", 1), flags.switch "--watch",
-  flags.word("--profile", "a file"), flags.switch "--inspect", PORT,
+  flags.word("--profile", "a file"), flags.switch "--inspect", PORT, parameters.FLAG,
 }
 
 local MAX_LOSSES = 10
@@ -57,6 +58,7 @@ end
 local function starter(scene, given)
   return function(options)
     options.ticks, options.seed = given.ticks, given.seed
+    options.parameters = parameters.choose(scene, given.set)
     options.from = given.load and flags.contents(given.load, "saved")
     local started, report
     if given.recording then
@@ -113,6 +115,8 @@ local function main(words)
     exit.refuse('run takes one script; to pass it "%s", put that after "--"', paths[2])
   elseif given.load and given.seed then
     exit.refuse("a save has its own seed; with --load, leave out --seed")
+  elseif given.load and given.set then
+    exit.refuse("a save has its own parameters; with --load, leave out --set")
   elseif given.watch and given.record then
     exit.refuse("a recording of a scene cannot follow edits; with --watch, leave out --record")
   elseif given["hash-every"] and not given.record then
@@ -150,6 +154,8 @@ local function main(words)
   elseif given.profile or given.inspect then
     exit.refuse("--%s needs a scene, and %s returns none", given.profile and "profile" or "inspect",
       file)
+  elseif given.set then
+    exit.refuse("--set needs a scene, and %s returns none", file)
   elseif native.type(result) == "brain" then
     io.stderr:write(("wits: %s returns a brain; to play it, return a wits.scene that spawns it\n")
       :format(file))
@@ -170,6 +176,7 @@ On a terminal, a live scene is shown in real time instead.
 
   --ticks N     plays N ticks in place of the scene's own number
   --seed N      seeds the scene's world, and math.random
+  --set NAME=VALUE  changes one of the scene's parameters; may be repeated
   --save FILE   saves the play there at the end
   --load FILE   goes on from a saved play; --ticks counts from the play's beginning
   --record FILE records the play there, for `wits replay` and `wits why`

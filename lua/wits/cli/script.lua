@@ -16,7 +16,7 @@ end
 
 ---@param path string a file, or a folder with a main.lua
 ---@return string file
-local function locate(path)
+function script.locate(path)
   local kind, problem = system.kind(path)
   if kind == "folder" then
     local file = path:gsub("/*$", "", 1) .. "/main.lua"
@@ -59,7 +59,7 @@ end
 ---@return any result
 ---@return string file
 function script.run(path, arguments, enter)
-  local file = locate(path)
+  local file = script.locate(path)
   local chunk = compile(file)
   package.path = script.search_path(file)
   _G.arg = table.move(arguments, 1, #arguments, 1, { [0] = file })

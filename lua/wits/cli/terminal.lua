@@ -1,5 +1,6 @@
 -- Turns users' text into what is safe to show. Only this module and src/cli write escape codes.
 
+local parameters = require "wits.cli.parameters"
 local picture = require "wits.picture"
 local system = require "wits.cli.system"
 
@@ -67,7 +68,7 @@ function terminal.draw(lines, columns)
   io.stdout:write(table.concat(parts)):flush()
 end
 
----Prints the last picture and the summary.
+---Prints the last picture, the summary and the results.
 ---@param play wits.Play
 function terminal.print_ending(play)
   local lines, summary = play:lines(), play:summary()
@@ -76,6 +77,10 @@ function terminal.print_ending(play)
   end
   terminal.print(("%sAfter %d ticks (%g s)%s"):format(lines and "\n" or "", play.ticks,
     play.world:now(), summary and ": " .. summary or "."))
+  local results = play:results()
+  if results and next(results) then
+    terminal.print("Results: " .. parameters.list(results))
+  end
 end
 
 return terminal

@@ -4,6 +4,7 @@ local exit = require "wits.cli.exit"
 local flags = require "wits.cli.flags"
 local native = require "wits.native"
 local options = require "wits.options"
+local parameters = require "wits.cli.parameters"
 local script = require "wits.cli.script"
 
 local DEFAULT_EPISODES, REPORTS = 1000, 10
@@ -15,6 +16,7 @@ local FLAGS = {
   flags.word("--out", "a file"),
   flags.word("--load", "a file"),
   flags.word("--table", "the name of a qtable"),
+  parameters.FLAG,
 }
 
 ---@class wits.cli.Training
@@ -89,7 +91,7 @@ end
 ---@return boolean finished
 function Training:play(scene, seed)
   math.randomseed(seed)
-  local play = scene:start { seed = seed }
+  local play = scene:start { seed = seed, parameters = parameters.choose(scene, self.given.set) }
   local _ <close> = play.world
   self:adopt_table()
   local before = self.table:info()
@@ -151,6 +153,7 @@ enough episodes. Each line of progress has the mean steps and reward of an episo
   --load FILE    begins with a saved table
   --table NAME   picks the table, if the script makes several
   --seed N       seeds the first play; each later one takes the next number
+  --set NAME=VALUE  changes one of the scene's parameters; may be repeated
   -- ARGS        go to the script, as `arg` and `...`]],
   main = main,
 }

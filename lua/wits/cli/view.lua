@@ -6,6 +6,7 @@ local files = require "wits.files"
 local films = require "wits.cli.films"
 local flags = require "wits.cli.flags"
 local native = require "wits.native"
+local parameters = require "wits.cli.parameters"
 local profile = require "wits.cli.profile"
 local recordings = require "wits.cli.recordings"
 local script = require "wits.cli.script"
@@ -14,7 +15,7 @@ local terminal = require "wits.cli.terminal"
 
 local FLAGS = {
   flags.word("--out", "a file"), flags.integer("--ticks", 0), flags.integer "--seed",
-  flags.word("--scripts", "a file or a folder"),
+  flags.word("--scripts", "a file or a folder"), parameters.FLAG,
 }
 
 ---@class wits.cli.Viewed
@@ -93,6 +94,7 @@ local function view_scene(path, given, arguments)
   local play = scene:start {
     ticks = given.ticks,
     seed = given.seed,
+    parameters = parameters.choose(scene, given.set),
     world = { on_error = function(err) return early and table.insert(early, err.message) end },
   }
   local page <close> = films.begin(play.world, scene.name, file)
@@ -139,9 +141,9 @@ local function main(words)
   end
   local path = paths[1]
   local recorded = is_recording(path)
-  if recorded and (given.seed or #arguments > 0) then
+  if recorded and (given.seed or given.set or #arguments > 0) then
     exit.refuse("a recording has its own seed and arguments; leave out %s",
-      given.seed and "--seed" or 'what follows "--"')
+      given.seed and "--seed" or given.set and "--set" or 'what follows "--"')
   elseif given.scripts and not recorded then
     exit.refuse("--scripts is for a recording, and %s is none", path)
   end
@@ -171,6 +173,7 @@ If a replay differs from its recording, that is said, and the status is 1.
   --out FILE      default: the input's name with .html, in the current folder
   --ticks N       stops after N ticks
   --seed N        seeds a scene's world, and math.random
+  --set NAME=VALUE  changes one of a scene's parameters; may be repeated
   --scripts PATH  for a recording, as in `wits replay`
   -- ARGS         go to a scene's script]],
   main = main,
