@@ -25,6 +25,8 @@ scipy         python3-scipy  python3-scipy          python-scipy  scipy
 jansson       libjansson-dev jansson-devel          jansson       jansson
 zlib          zlib1g-dev     zlib-devel             zlib          zlib
 sdl2          libsdl2-dev    SDL2-devel             sdl2-compat   sdl2
+mpirun        openmpi-bin    openmpi                openmpi       open-mpi
+parallel      parallel       parallel               parallel      parallel
 graphviz      graphviz       graphviz               graphviz      graphviz
 node          nodejs         nodejs                 nodejs        node
 npm           npm            npm                    npm           node
