@@ -46,7 +46,7 @@ describe("wits check", function()
           host "b", --! never fails
           "armed" }, --! never fails
         wits.sequence { wits.loop(host "a"),
-          host "b" }, --! never ends
+          host "b" }, --! the loop around "a" before it (line 7) never ends
         wits.sequence { wits.fail(host "a"),
           host "b" }, --! never succeeds
         wits.sequence { wits.invert(wits.set "armed = true"),
@@ -392,6 +392,15 @@ describe("wits check", function()
     has(result.out, 'b.lua:1: key "a"')
   end)
 
+  it("passes over helpers and specs among its files, so long as one makes a brain", function()
+    at.write("many/a.lua", PRELUDE .. "return wits.brain { root = wait(1) }")
+    at.write("many/a_spec.lua", "describe('a', print)")
+    at.write("many/helper.lua", "return {}")
+    assert.same({ out = "", err = "", status = 0 }, at.wits "check many/*.lua")
+    at.refuses("check many/helper.lua many/a_spec.lua", "these make no brain")
+    at.refuses("check many/a.lua many/b_spec.lua", "No such file")
+  end)
+
   it("tells why a brain runs singly, only when asked", function()
     at.write("b.lua", PRELUDE .. [[wits.brain { name = "quick", root = wait(1) }
       return wits.brain { name = "slow", blackboard = { pal = wits.key "agent" },
@@ -401,7 +410,7 @@ describe("wits check", function()
         host "walk",
       } }]])
     assert.same({ out = "", err = "", status = 0 }, at.wits "check b.lua")
-    local result = at.wits "check b.lua --speed"
+    local result = at.wits "check b.lua --tuned"
     assert.same(0, result.status)
     has(result.out, 'b.lua:1: note: brain "quick" runs in batches')
     has(result.out, 'b.lua:3: note: brain "slow" runs singly: act "think" calls Lua')

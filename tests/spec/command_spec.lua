@@ -348,6 +348,17 @@ Never taken:
     assert.equal(2, wits "test empty".status)
   end)
 
+  it("ends with 2 if no test runs, but not for one that is pending or listed", function()
+    write("none/a_spec.lua", "describe('a', function() end)")
+    write("few/a_spec.lua", "it('one', function() end) pending 'two'")
+    for words, status in pairs {
+      none = 2, ["few --filter three"] = 2, ["few --filter two"] = 0, ["few -l"] = 0,
+    } do
+      local result = wits("test " .. words)
+      assert.same({ status, status == 2 }, { result.status, result.err:find "no test ran" ~= nil })
+    end
+  end)
+
   it("says how to get busted", function()
     local pipe = assert(io.popen(("LUA_PATH_5_4=none '%s' test 2>&1"):format(command.WITS)))
     has(pipe:read("a"), "apt install lua-busted")

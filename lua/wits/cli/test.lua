@@ -18,6 +18,7 @@ If it is installed, put its folders in LUA_PATH and LUA_CPATH.]]
 ---@field shaking boolean?
 ---@field shake wits.cli.Shake?
 ---@field started boolean?
+---@field found boolean? there is a test, pending or not
 ---@field bad_input boolean? a spec did not load, or there was none
 
 ---@param name string
@@ -69,6 +70,7 @@ local function follow(run)
     end)
   end
   on({ "suite", "start" }, function() run.started = true end)
+  on({ "test", "start" }, function() run.found = true end)
   on({ "error" }, function() run.bad_input = run.bad_input or not run.started end)
   on({ "file", "start" }, function(file)
     outer_path, package.path = package.path, script.search_path(file.name)
@@ -140,6 +142,9 @@ local function main(words)
   do
     local _ <close> = setmetatable({}, { __close = function() report(run) end })
     runner { standalone = false }
+  end
+  if run.started and not run.found and not run.settings.list then
+    exit.refuse("no test ran: the specs have none, or the filters leave none")
   end
   return run.changed and exit.NO or exit.DONE
 end

@@ -150,7 +150,11 @@ local function blocked(child, blocker, passes)
   local endings = assert(blocker.endings)
   local never = not (endings.success[1] or endings.failure[1]) and "ends"
     or passes == "success" and "succeeds" or "fails"
-  return ("%s never runs: %s before it (%s) never %s; %s"):format(label(child), label(blocker),
+  local name = label(blocker)
+  if not blocker.spec.name and name:find '^"' then -- it is not the named act that never does so
+    name = ("the %s around %s"):format(blocker.kind, name)
+  end
+  return ("%s never runs: %s before it (%s) never %s; %s"):format(label(child), name,
     acts.line_of(blocker, child), never,
     passes == "failure" and "put that last, or give it a guard that can be false"
     or "put that last, or let it succeed")

@@ -6,6 +6,7 @@ local logic = require "wits.cli.check.logic"
 local terms = require "wits.cli.check.terms"
 
 local PIECES = 64 -- of each range, where considerations share an input
+local RIVAL_LIMIT = 100 -- of the desires above one, so that the work for each is bounded
 local ROUNDING = 1 + 1e-9
 
 ---@type table<string, wits.check.Rule>
@@ -130,16 +131,31 @@ function rules.utility(walk, act, start, again)
   return Walk.endings(known, succeeds, not sure, runs)
 end
 
----A desire that is wanted whenever this one is, outranks it, and is never set aside.
+---The desires that are never set aside, highest first.
+---@param desires wits.check.Act
+---@return wits.check.Act[]
+local function unfailing(desires)
+  local list = {}
+  for _, desire in ipairs(desires) do
+    list[#list + 1] = desire[1].endings and not desire[1].endings.failure[1] and desire or nil
+  end
+  table.sort(list, function(a, b)
+    local first, second = a.spec.priority or 0, b.spec.priority or 0
+    return first > second or first == second and a.position < b.position
+  end)
+  return table.move(list, 1, RIVAL_LIMIT, 1, {})
+end
+
+---One of the rivals that is wanted whenever this desire is, and outranks it.
 ---@param desire wits.check.Act
+---@param rivals wits.check.Act[]
 ---@return wits.check.Act?
-local function master_of(desire)
+local function master_of(desire, rivals)
   local wanted = logic.assume(logic.ALWAYS, desire.formulas.go_on or desire.formulas.when, true)
   local is_opaque = type(desire.spec.when) == "function" or type(desire.spec.go_on) == "function"
-  for _, other in ipairs(is_opaque and {} or assert(desire.parent)) do
-    local endings = other[1].endings
-    if (other.spec.priority or 0) > (desire.spec.priority or 0) and endings
-      and not endings.failure[1] and not logic.can_be(wanted, other.formulas.when, false)
+  for _, other in ipairs(is_opaque and {} or rivals) do
+    if (other.spec.priority or 0) > (desire.spec.priority or 0)
+      and not logic.can_be(wanted, other.formulas.when, false)
       and not logic.can_be(wanted, other.formulas.go_on, false) then
       return other
     end
@@ -162,8 +178,9 @@ function rules.desires(walk, act, start, again)
       :format(desire.spec.name, cause, mend), desire)
     walk:visit(desire[1], cause and logic.NEVER or known, known)
   end
+  local rivals = unfailing(act)
   for _, desire in ipairs(act) do
-    local master = desire[1].endings and master_of(desire)
+    local master = desire[1].endings and master_of(desire, rivals)
     walk:judge(desire, "chosen", master and ('desire "%s" never runs: "%s" (%s) is wanted whenever '
       .. "it is, has a higher priority and never fails; raise its priority, or narrow the other")
       :format(desire.spec.name, master.spec.name, acts.line_of(master, desire)), desire)

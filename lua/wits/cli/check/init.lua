@@ -5,30 +5,30 @@ local examine = require "wits.cli.check.examine"
 local exit = require "wits.cli.exit"
 local flags = require "wits.cli.flags"
 local native = require "wits.native"
-local speed = require "wits.cli.check.speed"
 local system = require "wits.cli.system"
 local terminal = require "wits.cli.terminal"
+local tuned = require "wits.cli.check.tuned"
 
 local check = {
-  usage = "FILE|FOLDER... [--speed] [-- ARGS]",
-  summary = "Find mistakes in brains, without playing the game",
+  usage = "FILE|FOLDER... [--tuned] [-- ARGS]",
+  summary = "finds mistakes in brains, without playing the game",
   help = [[
 Runs each script for the brains that it makes, and prints a line `file:line: message` for each
 state, branch, transition, option, desire, task or goal that can never come into play, each act or
 root that would start over, and each key that is never read or that hides a method.
 
-  --speed   also say, in notes, which acts keep each brain off the tuned path, and why
-  -- ARGS   the scripts' own arguments
+  --tuned   also says, in notes, which acts keep each brain off the tuned path, and why
+  -- ARGS   go to the scripts, as `arg` and `...`
 
 The comment `-- wits: ignore` silences its line, or if it stands alone, the next.
-Exit status: 0 with no findings, 1 with some, 2 if a script cannot be loaded.]],
+Exit status: 0 with no findings, 1 with some, 2 if a script cannot be loaded or none makes a brain.]],
 }
 
 local FOLDER_DEPTH = 8 -- a link may lead in a circle
 
 ---@class wits.check.Run
 ---@field arguments string[]
----@field speed boolean?
+---@field tuned boolean?
 ---@field lines table<string, wits.check.Finding> by their text
 ---@field status integer
 ---@field brains integer how many have been checked
@@ -67,8 +67,8 @@ local function check_script(run, path)
       run.status = math.max(run.status, exit.NO)
     end
   end
-  for _, brain in ipairs(run.speed and described or {}) do
-    for _, note in ipairs(speed(brain)) do
+  for _, brain in ipairs(run.tuned and described or {}) do
+    for _, note in ipairs(tuned(brain)) do
       add_line(run, note)
     end
   end
@@ -77,7 +77,6 @@ end
 ---Reports an error and goes on, so that one bad script does not hide the findings of the others.
 ---@param run wits.check.Run
 ---@param body fun()
----@return boolean succeeded
 local function attempt(run, body)
   local ok, ending = xpcall(body, exit.explain)
   if not ok then
@@ -85,7 +84,6 @@ local function attempt(run, body)
     io.stderr:write(terminal.safe(ending.message or "wits: failed"), "\n")
     run.status = exit.BAD_INPUT
   end
-  return ok
 end
 
 ---Lists a folder's scripts. In a game's folder those are its main.lua, and the files beside that
@@ -101,7 +99,7 @@ local function scripts_in(folder, depth, list)
     local kind = system.kind(path)
     if kind == "folder" and not is_game and depth < FOLDER_DEPTH then
       scripts_in(path .. "/", depth + 1, list)
-    elseif kind == "file" and name:find "%.lua$" and not name:find "_spec%.lua$" then
+    elseif kind == "file" and name:find "%.lua$" then
       local text = flags.contents(path, "Lua")
       local is_wanted = name == "main.lua"
         or text:find(is_game and "wits%.brain%s*[{(]" or "%f[%w_]wits%f[^%w_]")
@@ -114,14 +112,12 @@ end
 ---@param run wits.check.Run
 ---@param operand string
 local function check_operand(run, operand)
-  local is_folder, before, failed = system.kind(operand) == "folder", run.brains, false
-  local paths = is_folder and scripts_in(operand:gsub("/*$", "/", 1), 0, {}) or { operand }
+  local kind = system.kind(operand)
+  local paths = kind == "folder" and scripts_in(operand:gsub("/*$", "/", 1), 0, {}) or { operand }
   for _, path in ipairs(paths) do
-    failed = not attempt(run, function() check_script(run, path) end) or failed
-  end
-  if run.brains == before and not failed then
-    exit.refuse("%s makes no brain; name a script that calls wits.brain, or returns an act",
-      operand)
+    if not (kind and path:find "_spec%.lua$") then -- a spec runs only under busted
+      attempt(run, function() check_script(run, path) end)
+    end
   end
 end
 
@@ -145,14 +141,18 @@ end
 ---@param words string[]
 ---@return integer
 function check.main(words)
-  local given, operands, arguments = flags.read("check", words, { flags.switch "--speed" })
+  local given, operands, arguments = flags.read("check", words, { flags.switch "--tuned" })
   if not operands[1] then
     exit.refuse("check needs a script or a folder; see `wits check --help`")
   end
-  local run = { arguments = arguments, speed = given.speed, lines = {}, status = exit.DONE,
+  local run = { arguments = arguments, tuned = given.tuned, lines = {}, status = exit.DONE,
     brains = 0 }
   for _, operand in ipairs(operands) do
     attempt(run, function() check_operand(run, operand) end)
+  end
+  if run.brains == 0 and run.status == exit.DONE then
+    exit.refuse("%s no brain; name a script that calls wits.brain, or returns an act",
+      operands[2] and "these make" or operands[1] .. " makes")
   end
   for _, text in ipairs(in_file_order(run.lines)) do
     io.stdout:write(terminal.safe(text), "\n")

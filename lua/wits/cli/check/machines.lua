@@ -150,25 +150,29 @@ end
 ---@param any wits.check.Act[]
 ---@return wits.check.Act[]
 local function ranked_in(state, any)
-  local ranked, order, waits = table.move(any, 1, #any, 1, {}), {}, {}
+  local ranked, tiers, priorities = table.move(any, 1, #any, 1, {}), {}, {}
   table.move(state, 1, #state, #ranked + 1, ranked)
   if state[1] and state[1].kind ~= "transition" then
     table.remove(ranked, #any + 1)
   end
-  for position, way in ipairs(ranked) do
-    order[way] = position
-    waits[way.spec.priority or 0] = waits[way.spec.priority or 0] or (way.spec.every or 0) > 0
-  end
-  table.sort(ranked, function(a, b)
-    local first, second = a.spec.priority or 0, b.spec.priority or 0
-    return first > second or first == second and order[a] < order[b]
-  end)
-  local draws = {}
   for _, way in ipairs(ranked) do
     local priority = way.spec.priority or 0
-    draws[priority] = draws[priority] or way.spec.weight ~= nil
-    way.follows_draw = draws[priority]
-    way.sure_to_draw = (tonumber(way.spec.weight) or 0) > 0 and not waits[priority]
+    if not tiers[priority] then
+      tiers[priority], priorities[#priorities + 1] = {}, priority
+    end
+    local tier = tiers[priority]
+    tier[#tier + 1], tier.waits = way, tier.waits or (way.spec.every or 0) > 0
+  end
+  table.sort(priorities)
+  ranked = {}
+  for i = #priorities, 1, -1 do
+    local tier, draws = tiers[priorities[i]], false
+    for _, way in ipairs(tier) do
+      local weight = way.spec.weight
+      draws = draws or weight ~= nil
+      ranked[#ranked + 1], way.follows_draw = way, draws
+      way.sure_to_draw = weight and (tonumber(weight) or 0) > 0 and not tier.waits
+    end
   end
   return ranked
 end
@@ -185,7 +189,9 @@ local function play(rounds, each)
   end
   rounds.known = logic.narrow(rounds.known, true, ENDING, can_end)
   for rank, way in ipairs(rounds.ranked) do
-    each(way, why_lost(rounds, rank))
+    if not way.wins then -- an `any` transition need win in only one state
+      each(way, why_lost(rounds, rank))
+    end
   end
 end
 
@@ -226,6 +232,7 @@ local function machine(walk, act, start, again)
       play(rounds, function(way, why)
         local target = act[way.spec.to + 1]
         walk:judge(way, "wins", why and ("the %s can never win: %s"):format(label(way), why), way)
+        way.wins = not why
         if not why and not target.reached then
           target.reached, queue[#queue + 1] = true, target
         end

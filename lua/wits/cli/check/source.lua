@@ -8,7 +8,8 @@
 ---@field strings table<integer, string> what is between the quotes, by token
 ---@field lines integer[] by token
 ---@field closers table<integer, integer> of each bracket and block
----@field calls table<integer, integer[]> the brackets that follow a name, by line
+---@field calls table<integer|string, integer[]> the brackets after a name, by line and "name:line"
+---@field assignments table<string, integer[]> where each name is declared, or set as a field
 ---@field ignored table<integer, true> lines whose findings are silenced
 ---@field lists table<integer, table> the items in each bracket, once they are asked for
 
@@ -66,6 +67,14 @@ local function token_at(text, at)
   return at + #word - 1, word
 end
 
+---@param lists table<any, integer[]>
+---@param key any
+---@param at integer
+local function list_under(lists, key, at)
+  lists[key] = lists[key] or {}
+  table.insert(lists[key], at)
+end
+
 ---@param file wits.check.Source
 local function scan(file)
   local text, words, open = file.text, file.words, {}
@@ -79,8 +88,10 @@ local function scan(file)
       local count = #words + 1
       words[count], file.strings[count], file.lines[count] = word, inside, line
       if (word == "(" or word == "{") and (words[count - 1] or ""):find "^[%a_]" then
-        file.calls[line] = file.calls[line] or {}
-        table.insert(file.calls[line], count)
+        list_under(file.calls, line, count)
+        list_under(file.calls, words[count - 1] .. ":" .. line, count)
+      elseif word == "=" and (words[count - 2] == "local" or words[count - 2] == ".") then
+        list_under(file.assignments, words[count - 1], count - 1)
       end
       open[#open + 1] = OPENS[word] and count
       if CLOSES[word] and open[1] then
@@ -98,7 +109,8 @@ end
 ---@return wits.check.Source
 function source.read(path, text)
   local file = { path = path, text = text:gsub("^\u{FEFF}", ""):gsub("\r\n?", "\n"):gsub("^#[^\n]*",
-    ""), words = {}, strings = {}, lines = {}, closers = {}, calls = {}, ignored = {}, lists = {} }
+    ""), words = {}, strings = {}, lines = {}, closers = {}, calls = {}, assignments = {},
+    ignored = {}, lists = {} }
   scan(file)
   return file
 end
@@ -149,16 +161,13 @@ local function bracket_of(file, at)
     if words[at] == "{" or words[at] == "(" then
       return at
     end
-    local name, assigned = last_name(file, at), {}
-    for i = 2, (words[name + 1] == "(" or words[name + 1] == "{") and 0 or at - 1 do
-      local declares = words[i - 1] == "local" or words[i - 1] == "."
-      assigned[#assigned + 1] = declares and words[i] == words[name] and words[i + 1] == "="
-        and i + 2 or nil
-    end
-    if #assigned ~= 1 then
+    local name = last_name(file, at)
+    local is_called = words[name + 1] == "(" or words[name + 1] == "{"
+    local first, second = table.unpack(file.assignments[words[name]] or {}, 1, 2)
+    if is_called or (first or at) >= at or (second or at) < at then
       return nil
     end
-    at = assigned[1]
+    at = first + 2
   end
 end
 
@@ -207,14 +216,10 @@ end
 ---@return wits.check.Spot?
 function source.call(file, line, name, near)
   local expected = near and near.source == file and last_name(file, near.at) + 1
-  local all, named = file.calls[line] or {}, {}
-  for _, at in ipairs(all) do
-    if file.words[at - 1] == name and at == expected then
-      return { source = file, at = at, line = line }
-    end
-    named[#named + 1] = file.words[at - 1] == name and at or nil
-  end
-  local found = #named == 1 and named[1] or #all == 1 and all[1]
+  local words, all, named = file.words, file.calls[line] or {}, file.calls[name .. ":" .. line] or {}
+  local is_expected = expected and file.lines[expected] == line and words[expected - 1] == name
+    and (words[expected] == "(" or words[expected] == "{")
+  local found = is_expected and expected or #named == 1 and named[1] or #all == 1 and all[1]
   return found and { source = file, at = found, line = line } or nil
 end
 
