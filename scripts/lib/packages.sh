@@ -26,6 +26,7 @@ jansson       libjansson-dev jansson-devel          jansson       jansson
 zlib          zlib1g-dev     zlib-devel             zlib          zlib
 sdl2          libsdl2-dev    SDL2-devel             sdl2-compat   sdl2
 mpirun        openmpi-bin    openmpi                openmpi       open-mpi
+ip            iproute2       iproute                iproute2      -
 parallel      parallel       parallel               parallel      parallel
 graphviz      graphviz       graphviz               graphviz      graphviz
 node          nodejs         nodejs                 nodejs        node
@@ -75,6 +76,7 @@ is_present() {
     scipy) python_with_scipy >/dev/null ;;
     libfuzzer) compgen -G "$(clang -print-resource-dir 2>&1)/lib/*/libclang_rt.fuzzer*" >/dev/null ;;
     graphviz) have dot ;;
+    ip) PATH=$PATH:/usr/sbin:/sbin have ip ;;
     jansson | sdl2 | zlib) pkg-config --exists "$1" 2>/dev/null ;;
     microhttpd) pkg-config --exists "libmicrohttpd >= 0.9.74" 2>/dev/null ;;
     check) pkg-config --exists check 2>/dev/null ;;

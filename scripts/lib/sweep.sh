@@ -22,9 +22,18 @@ merges_alike() {
         cmp guards.csv ../sweep-alone/guards.csv && cmp guards.html ../sweep-alone/guards.html
 }
 
+# on_loopback COMMAND...: runs it in a network of its own, which has no other interface.
+on_loopback() {
+    PATH=$PATH:/usr/sbin:/sbin unshare --user --map-root-user --net \
+        sh -c 'ip link set lo up && exec "$@"' sh "$@"
+}
+
+# mpirun listens on every interface, even if it is told to use only one. Its hwloc would try to
+# connect to ten X displays.
 sweep_by_mpirun() {
-    mpirun --allow-run-as-root --host localhost:3 --bind-to none --mca plm isolated \
-        --mca btl self --mca oob_tcp_if_include lo -n 3 wits "${sweep_words[@]}" && merges_alike 3
+    HWLOC_COMPONENTS=-gl on_loopback mpirun --allow-run-as-root --host localhost:3 \
+        --bind-to none --mca plm isolated --mca btl self --mca oob_tcp_if_include lo \
+        --mca orte_tmpdir_base "$PWD" -n 3 wits "${sweep_words[@]}" && merges_alike 3
 }
 
 sweep_by_parallel() {
@@ -34,8 +43,15 @@ sweep_by_parallel() {
 
 stage_sweep() {
     need mpirun parallel
+    [[ $OSTYPE != linux* ]] || need ip
     installed || return 0
     check "a sweep in one process" sweep_in alone sweep_alone
-    check "its shards under mpirun merge into the same bytes" sweep_in mpirun sweep_by_mpirun
-    check "its shards under GNU parallel do too" sweep_in parallel sweep_by_parallel
+    check "its shards under GNU parallel merge into the same bytes" \
+        sweep_in parallel sweep_by_parallel
+    if on_loopback true 2>/dev/null; then
+        check "its shards under mpirun do too" sweep_in mpirun sweep_by_mpirun
+    else
+        skipped=$((skipped + 1))
+        echo "skipped: a sweep under mpirun, as this system gives it no network namespace"
+    fi
 }
