@@ -21,7 +21,7 @@ root that would start over, and each key that is never read or that hides a meth
   -- ARGS   go to the scripts, as `arg` and `...`
 
 The comment `-- wits: ignore` silences its line, or if it stands alone, the next.
-Exit status: 0 with no findings, 1 with some, 2 if a script cannot be loaded or none makes a brain.]],
+Exit status: 0 with no findings, 1 with some, 2 if a script does not load or none has a brain.]],
 }
 
 local FOLDER_DEPTH = 8 -- a link may lead in a circle

@@ -216,7 +216,8 @@ end
 ---@return wits.check.Spot?
 function source.call(file, line, name, near)
   local expected = near and near.source == file and last_name(file, near.at) + 1
-  local words, all, named = file.words, file.calls[line] or {}, file.calls[name .. ":" .. line] or {}
+  local words, all = file.words, file.calls[line] or {}
+  local named = file.calls[name .. ":" .. line] or {}
   local is_expected = expected and file.lines[expected] == line and words[expected - 1] == name
     and (words[expected] == "(" or words[expected] == "{")
   local found = is_expected and expected or #named == 1 and named[1] or #all == 1 and all[1]
