@@ -6,6 +6,7 @@
 local films = {}
 
 ---@class wits.cli.Page
+---@field add_error fun(self, message: string, cause: string, traceback: string?) an earlier one
 ---@field shoot fun(self, tick: integer) takes the world as it stands
 ---@field finish fun(self, title: string): string the whole page, with the profile
 

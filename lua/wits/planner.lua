@@ -73,6 +73,12 @@ local function binder(leaf)
   end
 end
 
+---@param clauses string?
+---@return string?
+local function one_line(clauses)
+  return clauses and clauses:gsub("%s+", " "):match "^ ?(.-) ?$"
+end
+
 ---@param where string
 ---@param action wits.domain.Schema
 ---@param position integer among the domain's actions
@@ -80,6 +86,7 @@ end
 local function make_operator(where, action, position)
   local spec = { name = action.name, position = position, available = action.available,
     committed = action.watch == false, declared = action,
+    needs = one_line(action.needs), gives = one_line(action.gives),
     cost = type(action.cost) ~= "number" and action.cost or nil,
     writes = action.writes and assignments_of(action) or nil }
   if not (action.run or spec.writes) then

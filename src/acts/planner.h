@@ -69,6 +69,7 @@ typedef struct {
     formula cost, available;
     script_constant bind; /* gives the leaf for a step's arguments; a child comes before it */
     const expression *writes;
+    symbol *needs, *gives; /* as they were written */
     bool committed;
 } operator_def;
 

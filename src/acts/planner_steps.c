@@ -141,6 +141,8 @@ static bool operator_keep(archive *a, frame *f, const node *n, unsigned lane)
 }
 
 static const act_param operator_params[] = {
+    ACT_PARAM(operator_def, needs, PARAM_REMARK),
+    ACT_PARAM(operator_def, gives, PARAM_REMARK),
     ACT_PARAM(operator_def, cost, PARAM_FORMULA),
     ACT_PARAM(operator_def, available, PARAM_FORMULA),
     ACT_PARAM(operator_def, bind, PARAM_CONSTANT),

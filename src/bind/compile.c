@@ -200,6 +200,7 @@ static void compile_param(compiler *c, node *n, const act_param *param)
         *(bool *)field = lua_toboolean(L, -1);
         break;
     case PARAM_SYMBOL:
+    case PARAM_REMARK:
         *(symbol **)field = keep_symbol(L, c->program, -1);
         break;
     case PARAM_VALUES:

@@ -94,3 +94,20 @@ void describe_value(world *w, const value *of, pen *p)
     describe_at(&walk, lua_gettop(L));
     lua_pop(L, 1);
 }
+
+/* A table may be the whole game, and may change, which an act's description does not. */
+void describe_arguments(world *w, script_args args, pen *p)
+{
+    lua_State *L = handle_of(w)->shelf;
+    table_walk walk = {w, L, p};
+    pen_open(p, '[');
+    if (lua_rawgeti(L, AT_CONSTANTS, args.list) == LUA_TTABLE)
+        for (uint32_t i = 0; i < args.count; i++, lua_pop(L, 1)) {
+            if (lua_rawgeti(L, -1, i + 1) == LUA_TTABLE)
+                pen_other(p, "a table");
+            else
+                describe_at(&walk, lua_gettop(L));
+        }
+    lua_pop(L, 1);
+    pen_close(p, ']');
+}

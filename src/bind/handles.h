@@ -305,6 +305,7 @@ int assign_rows(lua_State *L);
 /* ---- describe.c ---- */
 
 void describe_value(world *w, const value *of, struct pen *p);
+void describe_arguments(world *w, script_args args, struct pen *p);
 
 /* ---- holdings.c ---- */
 

@@ -61,6 +61,7 @@ const script_ops lua_scripts = {
     .same = same_object,
     .hash = hash_table,
     .describe = describe_value,
+    .describe_arguments = describe_arguments,
     .release = release,
     .reseat = reseat,
     .ticked = ticked,

@@ -83,6 +83,13 @@ static int page_shoot(lua_State *L)
     return 0;
 }
 
+static int page_add_error(lua_State *L)
+{
+    film_add_error(self_page(L)->film, luaL_checkstring(L, 2), luaL_checkstring(L, 3),
+                   luaL_optstring(L, 4, ""));
+    return 0;
+}
+
 static bool add_profile(page *self, const profile *taken, const char *title)
 {
     for (uint32_t i = 0; i < taken->parts.count; i++)
@@ -119,11 +126,9 @@ static int page_close(lua_State *L)
 
 int open_films(lua_State *L)
 {
-    static const luaL_Reg methods[] = {{"shoot", page_shoot},
-                                       {"finish", page_finish},
-                                       {"__close", page_close},
-                                       {"__gc", page_close},
-                                       {NULL, NULL}};
+    static const luaL_Reg methods[] = {{"shoot", page_shoot},   {"add_error", page_add_error},
+                                       {"finish", page_finish}, {"__close", page_close},
+                                       {"__gc", page_close},    {NULL, NULL}};
     static const luaL_Reg functions[] = {{"begin", begin}, {NULL, NULL}};
     define_class(L, PAGE, methods);
     luaL_newlib(L, functions);

@@ -55,7 +55,8 @@ static void describe_parameter(details *d, const act_param *param, const void *f
     case PARAM_BOOLEAN:
         detail_flag(d, param->name, *(const bool *)field);
         break;
-    case PARAM_SYMBOL: {
+    case PARAM_SYMBOL:
+    case PARAM_REMARK: {
         const symbol *given = *(symbol *const *)field;
         if (given && given->length && !symbol_is_packed(given))
             detail_text(d, param->name, given->bytes);
@@ -64,6 +65,10 @@ static void describe_parameter(details *d, const act_param *param, const void *f
     case PARAM_VALUES:
         if (((const value_list *)field)->count)
             describe_values(d, param->name, field);
+        break;
+    case PARAM_ARGS:
+        if (((const script_args *)field)->count)
+            d->put_arguments(d, param->name, *(const script_args *)field);
         break;
     case PARAM_FORMULA:
         if (((const formula *)field)->act) {

@@ -5,12 +5,14 @@
 #define WITS_CORE_DETAILS_H
 
 #include "core/formula.h"
+#include "core/script.h"
 
 /* A writer begins inside a record. `name` is NULL for an item of a list. Nothing outlives a call.
  */
 struct details {
     void (*put)(details *d, const char *name, const value *of);
     void (*put_text)(details *d, const char *name, const char *bytes, size_t length);
+    void (*put_arguments)(details *d, const char *name, script_args args);
     void (*open)(details *d, const char *name, bool is_list);
     void (*close)(details *d, bool is_list);
 

@@ -17,6 +17,7 @@ typedef enum {
     PARAM_NUMBER,      /* double */
     PARAM_BOOLEAN,     /* bool */
     PARAM_SYMBOL,      /* symbol * */
+    PARAM_REMARK,      /* symbol *, for an inspector alone: no part of the act's print */
     PARAM_VALUES,      /* value_list */
     PARAM_CONSTANT,    /* script_constant: a function, or anything else of the script's */
     PARAM_SELF,        /* script_constant: the description itself */

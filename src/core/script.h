@@ -120,6 +120,9 @@ typedef struct {
     /* Writes a table or a path: see describe.h. */
     void (*describe)(world *w, const value *of, struct pen *p);
 
+    /* Writes a leaf's arguments as a list. Of a table it says only that it is one. */
+    void (*describe_arguments)(world *w, script_args args, struct pen *p);
+
     bool (*same)(world *w, script_ref a, script_ref b);
     uint64_t (*hash)(world *w, script_ref table);
     void (*release)(world *w, script_ref ref);

@@ -22,6 +22,12 @@ static void put_detail_text(details *d, const char *name, const char *bytes, siz
     pen_words(pen_for(d, name), bytes, length);
 }
 
+static void put_detail_arguments(details *d, const char *name, script_args args)
+{
+    world *w = ((details_pen *)d)->world;
+    w->script->describe_arguments(w, args, pen_for(d, name));
+}
+
 static void open_detail(details *d, const char *name, bool is_list)
 {
     pen_open(pen_for(d, name), is_list ? '[' : '{');
@@ -42,7 +48,8 @@ details *cast_details(cast *all, pen *with)
 
 void cast_begin(cast *all, encoder *e, world *w)
 {
-    *all = (cast){e, .writer = {{put_detail, put_detail_text, open_detail, close_detail}, NULL, w}};
+    details writer = {put_detail, put_detail_text, put_detail_arguments, open_detail, close_detail};
+    *all = (cast){e, .writer = {writer, NULL, w}};
     all->description.mem = all->path.mem = all->source.mem = &e->mem;
     all->writer.details.words.mem = &e->mem;
 }

@@ -415,6 +415,17 @@ void film_add_source(film *f, const char *where)
     cast_add_source(&f->cast, where);
 }
 
+void film_add_error(film *f, const char *message, const char *cause, const char *traceback)
+{
+    pen line = index_begin(&f->encoder, "error");
+    pen_number(&line, 0); /* of no agent */
+    pen_number(&line, 0); /* and no act */
+    pen_string(&line, message);
+    pen_string(&line, cause);
+    pen_string(&line, traceback);
+    index_end(&line);
+}
+
 void film_note(film *f, const char *name, const char *json, size_t length)
 {
     pen line = index_begin(&f->encoder, "note");

@@ -49,6 +49,9 @@ bool film_shoot(film *f, uint64_t tick);
  * the film's memory; the decoder can then read nothing until a pack with `all`. */
 bool film_pack(film *f, bool all, text *out);
 
+/* Adds an error that the film could not hear, as it came before the first shot. */
+void film_add_error(film *f, const char *message, const char *cause, const char *traceback);
+
 /* Sets `film.notes[name]` in the page. */
 void film_note(film *f, const char *name, const char *json, size_t length);
 

@@ -95,11 +95,12 @@ local function view_scene(path, given, arguments)
     ticks = given.ticks,
     seed = given.seed,
     parameters = parameters.choose(scene, given.set),
-    world = { on_error = function(err) return early and table.insert(early, err.message) end },
+    world = { on_error = function(err) return early and table.insert(early, err) end },
   }
   local page <close> = films.begin(play.world, scene.name, file)
-  for _, message in ipairs(early) do
-    warn("before the first tick: %s", message)
+  for _, err in ipairs(early) do
+    warn("before the first tick: %s", err.message)
+    page:add_error(err.message, err.cause, err.traceback)
   end
   early = nil --[[@as any]]
   profile.count_step(play)
