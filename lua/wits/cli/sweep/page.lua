@@ -22,7 +22,7 @@ local STYLE = [[
 body { margin: 24px auto; padding: 0 16px; max-width: 1180px; background: var(--back);
   color: var(--text); font: 14px/1.5 system-ui, sans-serif; overflow-wrap: anywhere }
 section { margin: 16px 0; padding: 12px 16px; border-radius: 8px; background: var(--card) }
-section > div { display: flex; flex-wrap: wrap; gap: 8px 32px; align-items: flex-start }
+section > div { display: flex; flex-wrap: wrap; gap: 8px 16px; align-items: flex-start }
 h1, h2, figure { margin: 0 } h2 { font-size: 16px } p, figcaption { color: var(--dim) }
 figure { max-width: 100% } figcaption { max-width: 440px; font-size: 12px }
 figcaption span { display: inline-block; margin-left: 12px }
