@@ -125,6 +125,16 @@ score   1        5    3.0       1.0 to 5.0
     assert.equal("seed,ticks,hash,status,error\n1" .. row .. "2" .. row, at.rows "sums.csv")
   end)
 
+  it("plays a run on each core at once", function()
+    local runs = math.min(tonumber((at.shell "nproc")) or 1, 4)
+    at.write("sums.lua", sweeps.scene [[
+      local system = require "wits.cli.system"
+      io.open("began" .. play.seed, "w"):close()
+      while not system.kind("began" .. arg[1]) do system.sleep(0.01) end]])
+    local result = at.wits(("sweep sums.lua --seeds 1..%d --time-limit 5 -- %d"):format(runs, runs))
+    assert.same({ 0, "" }, { result.status, result.err })
+  end)
+
   it("draws a progress bar on a terminal", function()
     has(at.shell(("TERM=xterm script -qec \"'%s' sweep sums.lua --seeds 1..3\" /dev/null")
       :format(command.WITS)), "/3")
