@@ -16,10 +16,16 @@ static bool is_function(const provider *by)
     return by && (by->function || by->script_function);
 }
 
+static bool is_act(const provider *by)
+{
+    return by && (by->how == PROVIDED_SCRIPT || by->how == PROVIDED_CALLBACKS);
+}
+
+/* An act is called too, so that the mistake is reported. */
 ray_caster rays_caster(const world *w)
 {
     const provider *by = host_caster(w);
-    return is_function(by)                     ? RAYS_BY_FUNCTION
+    return is_function(by) || is_act(by)       ? RAYS_BY_FUNCTION
            : by && by->how == PROVIDED_COMMAND ? RAYS_BY_QUEUE
                                                : RAYS_BY_MAP;
 }
@@ -43,6 +49,10 @@ bool line_of_sight(world *w, wits_vec from, wits_vec to, wits_agent viewer, wits
                    bool *clear)
 {
     const provider *by = host_caster(w);
+    if (!is_function(by) && is_act(by))
+        return fault_set(&w->fault, WITS_ERROR_STATE,
+                         "an act is provided as \"" RAY_CAST_NAME "\", and cannot cast rays; "
+                         "provide a function or a command, or rename it");
     if (!is_function(by)) {
         *clear = !world_terrain(w) || terrain_sees(world_terrain(w), from, to);
         return true;
@@ -122,7 +132,7 @@ uint32_t rays_answered(const percept_list *pending)
 bool act_sees(frame *f, const node *n, unsigned lane, wits_vec from, wits_vec to,
               wits_agent subject)
 {
-    bool clear;
+    bool clear = false;
     if (line_of_sight(f->world, from, to, f->block->handles[lane], subject, &clear))
         return clear;
     act_fail(f, n, lane);

@@ -24,7 +24,8 @@ static bool is_commanded(const world *w)
 bool host_calls_back(const world *w)
 {
     const provider *by = provider_of_paths(w);
-    return w->host.find_route || (by && by->script_function && by->how != PROVIDED_COMMAND);
+    return w->host.find_route ||
+           (by && by->how != PROVIDED_COMMAND && (by->how != PROVIDED_NOT || by->function));
 }
 
 bool routes_are_hosted(const world *w)
@@ -146,6 +147,13 @@ void ticket_check_command(world *w, ticket *asked, bool cancel)
 
 static void ask_script(world *w, ticket *asked)
 {
+    if (!provider_of_paths(w)->script_function) {
+        fault_set(&w->fault, WITS_ERROR_STATE,
+                  "what is provided as \"" HOSTED_NAME "\" cannot give paths; provide a Lua "
+                  "function, use wits_provide_paths or wits_provide_command, or rename it");
+        finish_with_fault(w, asked);
+        return;
+    }
     uint32_t count = arg_count(&asked->question) + 1;
     value *args = memory_alloc(w->mem, count * sizeof *args), answer = value_nil();
     for (uint32_t i = 0; args && i < count; i++)

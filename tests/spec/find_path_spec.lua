@@ -330,4 +330,8 @@ describe("a stand-in for the host's navigation", function()
     hosted(function() return 3 end):reported("must be a list, or nil")
     hosted(function() return { "north" } end):reported("step 1 of the path")
   end)
+
+  it("is reported if it is an act", function()
+    hosted(wits.wait(1)):reported("cannot give paths; provide a Lua function")
+  end)
 end)

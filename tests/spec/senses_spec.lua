@@ -248,6 +248,14 @@ describe("sight", function()
     assert.equal("", play.tick())
     assert.equal(1, #play.world:agents())
   end)
+
+  it("reports an act that is provided for ray casts", function()
+    local play = sight {}
+    play.put(1, 0)
+    play.world:provide("line_of_sight", wits.wait(1))
+    assert.equal("", play.tick())
+    stage.mentions(play.errors[1], "cannot cast rays; provide a function")
+  end)
 end)
 
 describe("hearing", function()
