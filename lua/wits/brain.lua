@@ -1,5 +1,6 @@
 -- wits.brain: checks a brain's table, and compiles it.
 local act = require "wits.act"
+local jobs = require "wits.jobs"
 local keys = require "wits.keys"
 local memory = require "wits.memory"
 local native = require "wits.native"
@@ -114,6 +115,7 @@ return function(where, given)
   spec.on = options.map(where, "wits.brain: on", spec.on or {}, "function")
   add_watchers(where, spec.keys, spec.watch or {})
   local brain = native.brain(spec)
+  jobs.check_names(where, spec.root)
   descriptions[brain] = description
   return brain
 end

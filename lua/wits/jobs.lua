@@ -32,6 +32,10 @@ local outlines = setmetatable({}, { __mode = "k" })
 ---@type table<string, wits.JobKind>
 local named = {}
 
+---The `job` acts of the kinds whose name another has or had, as when a script is reloaded.
+---@type table<wits.Act, true>
+local namesakes = setmetatable({}, { __mode = "k" })
+
 local kind_metatable = {
   __name = "wits.job_kind",
   __tostring = function(kind) return ('kind of job "%s"'):format(kind.name) end,
@@ -123,8 +127,35 @@ function jobs.job(where, given)
   outlines[kind] = native.brain {
     name = read.name, where = where, root = act.make(where, "job", outline),
   }
+  if named[read.name] then
+    namesakes[acts[kind]], namesakes[acts[named[read.name]]] = true, true
+  end
   named[read.name] = kind
   return kind
+end
+
+---Boards know a kind by its name, so the workers of one brain may not have two with one name.
+---@param where string
+---@param root wits.Act? of a brain that has been compiled, so that its depth is bounded
+function jobs.check_names(where, root)
+  local seen, places = {}, {}
+  local function visit(each)
+    local spec = not seen[each] and native.unseal(each) or {}
+    if namesakes[each] and not seen[each] then
+      if places[spec.name] then
+        options.refuse(where, 'wits.brain: two kinds of job are named "%s" (%s and %s); rename one',
+          spec.name, places[spec.name], spec.where)
+      end
+      places[spec.name] = spec.where
+    end
+    seen[each] = true
+    for _, child in ipairs(spec) do
+      visit(child)
+    end
+  end
+  if root and next(namesakes) then
+    visit(root)
+  end
 end
 
 ---The `job` act of a kind, for a worker to have as a child.

@@ -392,6 +392,13 @@ describe("wits check", function()
     has(result.out, 'b.lua:1: key "a"')
   end)
 
+  it("finds two kinds of job with one name", function()
+    script [[local function dig() return wits.job { name = "dig", run = wait(1) } end
+      wits.brain { root = wits.worker { jobs = { dig() } } }
+      wits.brain { root = wits.worker { jobs = { dig() } } }
+      wits.job { name = "dig", run = wait(2) } --! another kind of job is named "dig" (b.lua:1)]]
+  end)
+
   it("passes over helpers and specs among its files, so long as one makes a brain", function()
     at.write("many/a.lua", PRELUDE .. "return wits.brain { root = wait(1) }")
     at.write("many/a_spec.lua", "describe('a', print)")

@@ -389,4 +389,14 @@ describe("a bad worker", function()
         words)
     end)
   end
+
+  it("is refused if another of its brain has a kind of the same name", function()
+    local function with(other)
+      return { blackboard = keys(),
+        root = wits.select { wits.worker { jobs = { mine } }, wits.worker { jobs = { other } } } }
+    end
+    stage.refuses(function() wits.brain(with(kind("mine", stroll))) end,
+      'two kinds of job are named "mine"')
+    assert.equal("brain", wits.brain(with(mine)).name)
+  end)
 end)

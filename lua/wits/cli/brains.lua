@@ -15,6 +15,11 @@ local script = require "wits.cli.script"
 ---@field brain wits.Brain? nil for a bare act
 ---@field returned boolean the script returns it, alone or in a table or as one of a scene's brains
 
+---The specs of what a script makes besides brains.
+---@class wits.cli.Others
+---@field worlds table[]
+---@field kinds table[] of job
+
 local MAX_NESTING = 3
 
 local EXITED = {}
@@ -22,8 +27,10 @@ local EXITED = {}
 ---Calls `body`, which prints nothing and cannot end the process.
 ---@param body fun()
 ---@return { brain: wits.Brain, spec: table }[] made
+---@return wits.cli.Others
 local function watch(body)
-  local made, compile = {}, native.brain
+  local made, others = {}, { worlds = {}, kinds = {} }
+  local compile, make_world = native.brain, native.world
   local _ <close> = outside.enter {
     quiet = true,
     ask = function(_, real, ...) return real(...) end,
@@ -32,15 +39,23 @@ local function watch(body)
   local _ <close> = setmetatable({}, {
     __close = function()
       rawset(native, "brain", compile)
+      rawset(native, "world", make_world)
       rawset(os, "exit", leave)
     end,
   })
   rawset(os, "exit", function() error(EXITED) end)
   rawset(native, "brain", function(spec)
     local brain = compile(spec)
-    -- The outline of a kind of job is compiled too, and has no keys.
-    made[#made + 1] = spec.keys and { brain = brain, spec = spec }
+    if spec.keys then
+      made[#made + 1] = { brain = brain, spec = spec }
+    else -- the outline of a kind of job is compiled too
+      table.insert(others.kinds, spec)
+    end
     return brain
+  end)
+  rawset(native, "world", function(spec)
+    others.worlds[#others.worlds + 1] = spec.where and spec
+    return make_world(spec)
   end)
   local ok, ending = xpcall(body, function(problem)
     return problem == EXITED and problem or exit.explain(problem)
@@ -49,7 +64,7 @@ local function watch(body)
     ending = type(ending) == "table" and ending or exit.explain(ending)
     exit.now(ending.status, ending.message)
   end
-  return made
+  return made, others
 end
 
 ---Lists the brains and acts in a value, in the order of their places and then of their names.
@@ -95,10 +110,11 @@ local brains = {}
 ---@return wits.cli.FoundBrain[] found which may be none
 ---@return string file
 ---@return wits.SceneOptions? scene its options, if the script returns one
+---@return wits.cli.Others
 function brains.find(path, arguments)
   local _ <close> = script.forgetting()
   local result, file, scene = nil, path, nil
-  local made = watch(function()
+  local made, others = watch(function()
     result, file = script.run(path, arguments or {})
     if script.is_scene(result) then
       scene = result._given
@@ -124,7 +140,7 @@ function brains.find(path, arguments)
     end
   end
   label(found)
-  return found, file, scene
+  return found, file, scene, others
 end
 
 return brains

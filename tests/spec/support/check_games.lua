@@ -34,7 +34,8 @@ local function claims_about(run, source)
   for i, brain in ipairs(run.brains) do
     found[i] = { brain = brain }
   end
-  for _, finding in ipairs((examine(found, {}, Scripts.around "game.lua"))) do
+  local others = { worlds = {}, kinds = {} }
+  for _, finding in ipairs((examine(found, others, Scripts.around "game.lua"))) do
     claims[#claims + 1] = finding.never and finding
   end
   return claims

@@ -75,12 +75,27 @@ local function prepare(found, scripts, world)
   return brain
 end
 
+---Those that one line makes again and again, as for each play, count as one.
+---@param walk wits.check.Walk
+---@param kinds table[]
+local function check_kinds(walk, kinds)
+  local places = {}
+  for _, kind in ipairs(kinds) do
+    local _, place = acts.call_at(walk.scripts, kind.where, "job")
+    places[kind.name] = places[kind.name] or place
+    if places[kind.name] ~= place then
+      walk:report(place, 'another kind of job is named "%s" (%s), and boards cannot tell them '
+        .. "apart; rename one", kind.name, places[kind.name])
+    end
+  end
+end
+
 ---@param all wits.cli.FoundBrain[]
----@param worlds table[] the specs of the worlds that the script makes
+---@param others wits.cli.Others
 ---@param scripts wits.check.Scripts
 ---@return wits.check.Finding[] in no order, silenced ones too
 ---@return wits.check.Brain[]
-return function(all, worlds, scripts)
+return function(all, others, scripts)
   local walk, world, brains, by_handle = Walk.new(scripts, FAMILIES), wits.world(), {}, {}
   for i, found in ipairs(all) do
     local brain = prepare(found, scripts, world)
@@ -97,8 +112,9 @@ return function(all, worlds, scripts)
   end
   world:close()
   keys.check(walk, brains)
-  for _, spec in ipairs(worlds) do
+  for _, spec in ipairs(others.worlds) do
     keys.check_world(walk, spec)
   end
+  check_kinds(walk, others.kinds)
   return walk:finish(), brains
 end

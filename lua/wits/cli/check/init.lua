@@ -33,20 +33,6 @@ local FOLDER_DEPTH = 8 -- a link may lead in a circle
 ---@field status integer
 ---@field brains integer how many have been checked
 
----@param path string
----@param arguments string[]
----@return wits.cli.FoundBrain[], string file, table[] worlds
-local function load_script(path, arguments)
-  local worlds, make = {}, native.world
-  local _ <close> = setmetatable({}, { __close = function() rawset(native, "world", make) end })
-  rawset(native, "world", function(spec)
-    worlds[#worlds + 1] = spec.where and spec
-    return make(spec)
-  end)
-  local found, file = brains.find(path, arguments)
-  return found, file, worlds
-end
-
 ---@param run wits.check.Run
 ---@param finding wits.check.Finding
 local function add_line(run, finding)
@@ -56,9 +42,9 @@ end
 ---@param run wits.check.Run
 ---@param path string
 local function check_script(run, path)
-  local found, file, worlds = load_script(path, run.arguments)
+  local found, file, _, others = brains.find(path, run.arguments)
   local scripts = Scripts.around(file)
-  local findings, described = examine(found, worlds, scripts)
+  local findings, described = examine(found, others, scripts)
   run.brains = run.brains + #found
   for _, finding in ipairs(findings) do
     local written, line = scripts:locate(finding.place)
