@@ -119,14 +119,14 @@ work.build = order {
 
 local smithy = wits.domain {
   facts = {
-    "forged", has_iron = "iron > 0", at_forge = "pos == job.at", hot = "home.heat > 0",
+    "forged", has_iron = "iron > 0", at_forge = "pos == job.at", hot = "home.fire > 0",
   },
   actions = {
     { name = "fetch", gives = "has_iron, not at_forge", cost = 5, watch = false,
       run = wits.sequence { wits.until_fail(wits.guard("iron == 0", fetch_iron)), "iron > 0" } },
     { name = "walk", gives = "at_forge", cost = 5, run = wits.move_to "job.at" },
     { name = "stoke", needs = "at_forge", gives = "hot", cost = 2,
-      run = wits.delay(2, wits.set "home.heat = 100") },
+      run = wits.delay(2, wits.set "home.fire = 100") },
     { name = "forge", needs = "at_forge and hot and has_iron", gives = "forged", cost = 4,
       run = wits.delay(4, wits.set "iron = iron - 1; home.axes = home.axes + 1; forged = true") },
   },
