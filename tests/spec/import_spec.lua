@@ -29,6 +29,14 @@ describe("wits import", function()
     assert.matches('^a.json: node "c" %(Error%): [^\n]*\n$', result.err)
   end)
 
+  it("writes helpers that wits check does not blame for what their children cannot do", function()
+    at.write("a.json", [[{ "title": "guard", "root": "a", "nodes": {
+      "a": { "name": "Limiter", "properties": { "maxLoop": 2 }, "child": "b" },
+      "b": { "name": "Wait", "properties": { "milliseconds": 500 } } } }]])
+    at.wits "import a.json --out limited.lua"
+    assert.same({ out = "", err = "", status = 0 }, at.wits "check limited.lua")
+  end)
+
   it("reads a BOM and CRLF, and never writes over its input", function()
     at.write("a.json", TREE)
     at.write("b.json", "\u{FEFF}" .. TREE:gsub("\n", "\r\n"))

@@ -218,7 +218,7 @@ function Project:root(tree)
     end
   end
   if type(tree.properties) == "table" and next(tree.properties) then
-    out:note('the properties of the tree "%s": %s', title,
+    out:note('the tree "%s" has properties, which no act gets: %s', title,
       (out:literal(tree.properties):gsub("\n *", " ")))
   end
   return piece

@@ -34,6 +34,7 @@ local function reticking_priority(children)
   local tries, last = { success = "any", failure = "any" }, #children
   for i = 1, last - 1 do
     tries[i] = wits.retry(math.huge, wits.guard("tried >= " .. i - 1, wits.select {
+      -- wits: ignore
       wits.fail(wits.set("tried = " .. i - 1)), children[i], wits.fail(wits.set("tried = " .. i)),
     }))
   end
@@ -65,7 +66,7 @@ helpers.limiter = { levels = 3, acts = 6, source = [[
 local function limiter(key, times, child)
   local count = wits.set(("%s = %s + 1"):format(key, key))
   return wits.guard(key .. " < " .. times,
-    wits.select { wits.sequence { child, count }, wits.fail(count) })
+    wits.select { wits.sequence { child, count }, wits.fail(count) }) -- wits: ignore
 end]] }
 
 helpers.repeater = { source = [[

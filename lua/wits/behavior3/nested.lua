@@ -31,7 +31,7 @@ function Nested:key(variable)
     end
     self.keys[variable], self.taken[key] = key, true
     if key ~= variable then
-      self.out:note('the name of the variable "%s"; its key is "%s"', variable, key)
+      self.out:note('no key can be named "%s", so that variable is the key "%s"', variable, key)
     end
   end
   return self.keys[variable]

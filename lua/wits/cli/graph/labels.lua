@@ -138,8 +138,8 @@ local details = {
       say("at least %s s", spec.min_time, 0))
   end,
   consideration = function(spec)
-    return lines(say("%s", spec.input), ("%s to %s, %s"):format(show(spec.low), show(spec.high),
-      labels.curve(spec)))
+    local mapping = ("%s to %s, %s"):format(show(spec.low), show(spec.high), labels.curve(spec))
+    return lines(say("%s", spec.input), say("%s", mapping, "0 to 1, linear(1, 0)"))
   end,
   goal = function(spec)
     return lines(say("%s", spec.goal, spec.name), say("when %s", spec.when),
@@ -168,6 +168,14 @@ local UNSAID = {
   at = true, around = true, patience = 2, max_age = math.huge,
 }
 
+-- By kind, the script's words for fields that the engine calls otherwise.
+local WORDS = {
+  flee = { point = "from", target = "from" },
+  move_to = { point = "to", target = "to" },
+  patrol = { list = "points" },
+  wander = { point = "around", target = "around" },
+}
+
 ---@param spec wits.Spec
 ---@return string[]
 local function parameters(spec)
@@ -181,7 +189,7 @@ local function parameters(spec)
     local repeated = name == "radius" and spec.within ~= nil
     if value and not (empty or repeated) and UNSAID[name] ~= true and UNSAID[name] ~= value then
       list[#list + 1] = value == true and name
-        or ("%s: %s"):format(name == "list" and "points" or name, show(value))
+        or ("%s: %s"):format((WORDS[spec.kind] or {})[name] or name, show(value))
     end
   end
   return list
