@@ -198,8 +198,11 @@ Simulation.forget = method(function(_, self)
 end)
 
 ---How the root stands: "idle" before its first tick.
----@type fun(self: wits.Simulation): "idle"|"running"|"success"|"failure"
+---@type fun(self: wits.Simulation): "idle"|"running"|"success"|"failure"|"despawned"
 Simulation.status = method(function(_, self)
+  if not agent_methods.alive(self.agent) then
+    return "despawned"
+  end
   local root = self.agent:inspect().root
   return root and root.status or "idle"
 end)

@@ -252,8 +252,13 @@ void inputs_explain(explainer *x, frame *f, const node *option, unsigned lane)
             text_add(out, n->name->bytes);
         else
             explain_source(out, &((const consideration_def *)n->def)->input);
-        text_format(out, " %s%s, giving %s", isnan(input) ? "has no value" : "is ",
-                    isnan(input) ? "" : number_text(input, 6).bytes, number_text(factor, 3).bytes);
+        if (isnan(input))
+            text_add(out, " has no value");
+        else if (((const consideration_def *)n->def)->is_condition)
+            text_add(out, input != 0 ? " is true" : " is false");
+        else
+            text_format(out, " is %s", number_text(input, 6).bytes);
+        text_format(out, ", giving %s", number_text(factor, 3).bytes);
         explain_factor(x, factor, input);
         score = score_times(score, factor);
     }

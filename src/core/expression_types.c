@@ -18,7 +18,7 @@ bool expression_refuse_key(const expression *in, const char *whose, const neares
     if (strcmp(in->source, search->wanted) != 0)
         expression_blame(in, into);
     return search->best ? fault_suggest(into, search)
-                        : fault_append(into, "; declare it in the blackboard");
+                        : fault_append(into, "; declare it in the blackboard%s", whose);
 }
 
 static bool is_open(term_type type)

@@ -47,6 +47,8 @@ describe("a simulation", function()
     assert.equal("running", sim:status())
     sim:run(5)
     assert.same({ "success", 1 }, { sim:status(), sim.agent.n })
+    sim.world:despawn(sim.agent)
+    assert.equal("despawned", sim:status())
   end)
 
   it("runs for ticks or for seconds", function()

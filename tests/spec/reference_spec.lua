@@ -1,5 +1,6 @@
 -- The library, its annotations and the Lua reference name the same things.
 local kit = require "wits.kit"
+local lfs = require "lfs"
 local surface = require "support.surface"
 local wits = require "wits"
 
@@ -73,14 +74,15 @@ describe("the Lua reference", function()
       { wits = names_in(wits), ["wits.kit"] = names_in(kit) }, "the module"))
   end)
 
-  it("declares only members that the objects have", function()
-    local world <close> = wits.world()
-    local brain = wits.brain {}
+  local function objects()
+    local world, brain = wits.world(), wits.brain {}
     local scene = wits.scene { setup = function() end }
-    for class, object in pairs {
+    return {
       ["wits.Act"] = wits.wait(1),
       ["wits.Agent"] = world:spawn(brain),
+      ["wits.Board"] = world:board(),
       ["wits.Brain"] = brain,
+      ["wits.Curves"] = wits.curve,
       ["wits.Domain"] = wits.domain { actions = {} },
       ["wits.Map"] = wits.grid { "." },
       ["wits.Play"] = scene:start(),
@@ -90,9 +92,42 @@ describe("the Lua reference", function()
       ["wits.Squad"] = world:squad { members = { world:spawn(brain) } },
       ["wits.Vec"] = wits.vec(),
       ["wits.World"] = world,
-    } do
+    }
+  end
+
+  it("declares only members that the objects have", function()
+    for class, object in pairs(objects()) do
       for name in pairs(declared[class]) do
         assert.is_not_nil(object[name], class .. "." .. name)
+      end
+    end
+  end)
+
+  -- A handle's members cannot be listed, so it is asked for each name that its source could give.
+  it("declares all that the objects have", function()
+    local names, found = {}, {}
+    for folder, pattern in pairs {
+      ["src/bind/"] = '{"(%l[%l_]*)",', ["lua/wits/"] = "[.:](%l[%l_]*)",
+    } do
+      for file in lfs.dir(surface.ROOT .. folder) do
+        local stream <close> = file:find "%w%.%a+$" and io.open(surface.ROOT .. folder .. file)
+        for name in (stream and stream:read "a" or ""):gmatch(pattern) do
+          names[name] = true
+        end
+      end
+    end
+    for class, object in pairs(objects()) do
+      for name in pairs(names) do
+        local has, member = pcall(function() return object[name] end)
+        if has and member ~= nil then
+          add(found, class, name)
+        end
+      end
+    end
+    assert.is_true(found["wits.Agent"].hottest and found["wits.Play"].summary)
+    for class, members in pairs(found) do
+      for name in pairs(members) do
+        assert(declared[class][name], class .. "." .. name .. " is not declared")
       end
     end
   end)

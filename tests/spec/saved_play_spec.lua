@@ -119,7 +119,7 @@ describe("wits run", function()
   for _, game in ipairs {
     "420 guards tree", "420 guards machine", "420 guards nested", "420 guards utility",
     "600 survival", "600 survival scored", "300 ecosystem", "900 colony",
-    "40 troll", "150 castaway", "300 grid",
+    "40 troll", "150 castaway", "300 grid", "1200 market",
   } do
     it("goes on to the same hash in another process: " .. game, function()
       local function lines(mode)

@@ -108,7 +108,7 @@ describe("wits test --shake", function()
     assert.equal(1, result.status)
   end)
 
-  for _, example in ipairs { "troll", "castaway", "hosts" } do
+  for _, example in ipairs { "troll", "castaway", "hosts", "market" } do
     it("passes the specs of the example " .. example, function()
       local result = at.wits(("test --shake '%s/examples/%s'"):format(command.ROOT, example))
       has(result.out, "changed no test")

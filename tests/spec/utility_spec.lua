@@ -419,6 +419,15 @@ describe("a utility's reasons", function()
   sim:tick()
   sim.agent.dist = 0
 
+  it("give a boolean input as true or false", function()
+    local other = simulate(wits.utility {
+      { run = busy "hide", { input = "dist > 5" },
+        { input = "dist > 9", curve = wits.curve.step(0) } },
+    }, { dist = 8 })
+    other:tick()
+    stage.mentions(other.agent:why(), "dist > 5 is true, giving 1; dist > 9 is false, giving 1")
+  end)
+
   it("give every input, result and score as they were", function()
     assert.equal([[
 hide runs
