@@ -138,6 +138,38 @@ generated/page.c: $(web_files) build-aux/embed-page sources.am
 
 CLEANFILES = generated/library.c generated/command.c generated/page.c
 
+# ---- The man page and the shells' completion, which the command writes from its own help ----
+
+manual_files = generated/wits.1 generated/bash/wits generated/zsh/_wits
+CLEANFILES += $(manual_files)
+bashcompletiondir = $(datadir)/bash-completion/completions
+zshcompletiondir = $(datadir)/zsh/site-functions
+
+if !CROSS_COMPILING
+nodist_man_MANS = generated/wits.1
+bashcompletion_DATA = generated/bash/wits
+zshcompletion_DATA = generated/zsh/_wits
+endif
+
+$(manual_files): wits$(EXEEXT) $(manual_lua)
+	$(AM_V_GEN)case $@ in *.1) form=man ;; */bash/*) form=bash ;; *) form=zsh ;; esac && \
+	  $(MKDIR_P) $(@D) && ./wits$(EXEEXT) run $(srcdir)/build-aux/manual -- $$form >$@.new && \
+	  mv $@.new $@
+
+# ---- The library as one .c and one .h ----
+
+.PHONY: amalgamation
+amalgamation:
+	$(MKDIR_P) amalgamation
+	$(AM_V_GEN)if test -n '$(LUA)'; then \
+	  $(LUA) $(srcdir)/build-aux/amalgamate/main.lua amalgamation; \
+	else \
+	  $(MAKE) $(AM_MAKEFLAGS) wits$(EXEEXT) && \
+	  ./wits$(EXEEXT) run $(srcdir)/build-aux/amalgamate -- amalgamation; \
+	fi
+
+CLEANFILES += amalgamation/wits.c amalgamation/wits.h
+
 # ---- Suites see the engine's insides; hosts and benchmarks see only the public API ----
 
 unit_libraries = libengine.la $(visible_lua) $(CHECK_LIBS)
@@ -168,12 +200,17 @@ tests_fuzz_libfuzzer_LDFLAGS = -fsanitize=fuzzer
 # ---- The tarball ----
 
 EXTRA_DIST = $(library_lua) $(command_lua) $(other_files) LICENSE \
-  wits.pc.in wits-inspect.pc.in \
+  wits.pc.in wits-inspect.pc.in wits-dev-1.rockspec build-aux/amalgamate $(manual_lua) \
   $(web_files) package.json package-lock.json eslint.config.js build-aux/embed-page \
   build-aux/embed-lua build-aux/seal-archive .clang-format .clang-tidy .luacheckrc .luarc.json
 
 # Whole folders are shipped, and a build in the source tree leaves its objects in them.
-dist-hook:
+# A cross build cannot run the command, so the tarball has a copy of what that writes.
+dist-hook: $(manual_files)
 	chmod -R u+w '$(distdir)'
+	$(MKDIR_P) '$(distdir)/man' '$(distdir)/completion'
+	cp generated/wits.1 '$(distdir)/man'
+	cp generated/bash/wits '$(distdir)/completion/wits.bash'
+	cp generated/zsh/_wits '$(distdir)/completion'
 	find '$(distdir)' \( -name '*.o' -o -name .deps -o -name .libs -o -name .dirstamp \) \
 	  -prune -exec rm -rf {} +

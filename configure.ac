@@ -19,6 +19,9 @@ AC_SEARCH_LIBS([pthread_create], [pthread])
 AC_SUBST([THREAD_LIBS], [$LIBS])
 LIBS=$saved_LIBS
 AC_CHECK_TOOL([OBJCOPY], [objcopy], [false])
+AM_CONDITIONAL([CROSS_COMPILING], [test "$cross_compiling" = yes])
+AC_ARG_VAR([LUA], [a Lua 5.4 interpreter, which spares `make amalgamation' a build of the command])
+AC_CHECK_PROGS([LUA], [lua5.4 lua54])
 
 m4_ifndef([PKG_PROG_PKG_CONFIG], [m4_fatal([install pkg-config, then run autoreconf again])])
 PKG_PROG_PKG_CONFIG

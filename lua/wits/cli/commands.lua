@@ -1,5 +1,5 @@
 -- The commands, in the order of `wits --help`. The man page and the shells' completion are made
--- from their help, by build-aux/manual.lua.
+-- from their help, by build-aux/manual.
 
 return {
   "new",
