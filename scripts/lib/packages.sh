@@ -32,6 +32,11 @@ graphviz      graphviz       graphviz               graphviz      graphviz
 node          nodejs         nodejs                 nodejs        node
 npm           npm            npm                    npm           node
 chromium      chromium       chromium               chromium      chromium
+cmake         cmake          cmake                  cmake         cmake
+git           git            git                    git           git
+groff         groff-base     groff-base             groff         groff
+luarocks      luarocks       luarocks               luarocks      luarocks
+zsh           zsh            zsh                    zsh           zsh
 clang         clang          clang                  clang         llvm
 libfuzzer     libclang-rt-dev compiler-rt           compiler-rt   llvm
 qemu-aarch64  qemu-user      qemu-user              qemu-user     -
