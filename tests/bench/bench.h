@@ -53,6 +53,7 @@ typedef struct {
 
 /* Spawns `count` agents of a brain from tests/bench/`script`. */
 crowd *crowd_create(const char *script, const char *brain, size_t count);
+crowd *crowd_with(const char *script, const char *brain, size_t count, wits_world_def def);
 crowd *crowd_with_threads(const char *script, const char *brain, size_t count, uint32_t threads);
 void crowd_destroy(crowd *of);
 void crowd_tick(crowd *of);
@@ -82,6 +83,7 @@ runner watchers_runner(size_t count, uint32_t threads);
 void bench_native(void);
 void bench_machine(void);
 void bench_utility(void);
+void bench_soldiers(void);
 void bench_host_acts(void);
 void bench_lua_actions(void);
 void bench_memory(void);

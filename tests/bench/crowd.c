@@ -49,15 +49,20 @@ crowd *crowd_create(const char *script, const char *brain, size_t count)
 
 crowd *crowd_with_threads(const char *script, const char *brain, size_t count, uint32_t threads)
 {
-    crowd *made = allocate(1, sizeof *made);
     wits_world_def def = wits_default_world_def();
+    def.threads = threads;
+    return crowd_with(script, brain, count, def);
+}
+
+crowd *crowd_with(const char *script, const char *brain, size_t count, wits_world_def def)
+{
+    crowd *made = allocate(1, sizeof *made);
     def.allocate = counted;
     def.user = made;
-    if (threads > 1) {
-        if (!(made->pool = pool_create(threads)))
+    if (def.threads > 1) {
+        if (!(made->pool = pool_create(def.threads)))
             give_up("cannot start the threads");
         def.run_tasks = run_tasks;
-        def.threads = threads;
     }
     must(made, wits_world_create(&def, &made->world));
     must(made, wits_load_file(made->world, script_path(script).bytes));

@@ -26,6 +26,7 @@ static const struct {
     {"threads", bench_threads},
     {"machine", bench_machine},
     {"utility", bench_utility},
+    {"soldiers", bench_soldiers},
     {"paths", bench_paths},
     {"sight", bench_sight},
     {"saves", bench_saves},
