@@ -66,7 +66,7 @@ static void timeout_explain(explainer *x, frame *f, const node *n, unsigned lane
 /* A parent that is held off stays awake, so the deadline needs no alarm. */
 static outcome uninterruptible_tick(frame *f, const node *n, lanes set, lanes fresh)
 {
-    f->block->holders |= fresh;
+    f->block->holders |= set;
     EACH_LANE (lane, fresh)
         *deadline_of(f, n, lane) = f->world->now + seconds_of(n);
     return act_tick(f, n->children, set);

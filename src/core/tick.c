@@ -82,6 +82,8 @@ static void take_turn(frame *f, lanes set)
 {
     f->block->awake &= ~set;
     f->block->timed &= ~set;
+    if (UNLIKELY(f->block->holders & set)) /* one walk now spares one for each reactive parent */
+        f->block->holders &= ~set | act_holding(f, f->program->root, set);
     run_root(f, set);
     if (UNLIKELY(f->world->requests.count))
         agents_settle(f->world);
