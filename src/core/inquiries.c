@@ -108,12 +108,12 @@ static packed own_bytes(const inquiry *of)
     return bytes;
 }
 
-static bool keep_answer(world *w, inquiry *of, const puzzle *p)
+/* Frees `answer`. */
+static bool keep_answer(world *w, inquiry *of, text *answer)
 {
-    text out = {w->mem};
-    puzzle_answer(p, of->search, of->costs, &out);
-    of->answer = out.cut ? NULL : symbol_make(&w->shared->symbols, out.bytes, out.length);
-    text_free(&out);
+    of->answer =
+        answer->cut ? NULL : symbol_make(&w->shared->symbols, answer->bytes, answer->length);
+    text_free(answer);
     return of->answer;
 }
 
@@ -124,7 +124,10 @@ static uint64_t ground(world *w, inquiry *of)
     puzzle *p = &of->puzzle;
     uint64_t work = puzzle_read(p, own_bytes(of), &ignored) ? puzzle_ground(p) : 0;
     if (!p->task) {
-        work = work && keep_answer(w, of, p) ? work : 0;
+        text answer = {w->mem};
+        if (work)
+            puzzle_answer(p, NULL, NULL, &answer);
+        work = work && keep_answer(w, of, &answer) ? work : 0;
         puzzle_free(p);
     }
     return work;
@@ -164,7 +167,9 @@ static void begin_search(world *w, inquiry *of)
 /* One turn of a search. Only its middle part may run on a thread. */
 typedef struct {
     inquiry *of;
-    uint64_t slice, work_before;
+    uint64_t slice, work;
+    strips_status status;
+    text answer; /* if the search has found a plan */
 } turn;
 
 static turn open_turn(world *w, inquiry *of, uint64_t slice)
@@ -172,7 +177,7 @@ static turn open_turn(world *w, inquiry *of, uint64_t slice)
     inquiry_restore(w, of->basis);
     if (!of->search && of->basis->puzzle.task)
         begin_search(w, of);
-    return (turn){of, slice};
+    return (turn){of, slice, .answer = {w->mem}};
 }
 
 /* A search stops as soon as its work reaches a mark, so doing that work again in one step leaves it
@@ -186,25 +191,31 @@ static void take_turn(void *turns, uint32_t item, uint32_t thread)
     if (of->lost_work)
         strips_step(of->search, of->lost_work);
     of->lost_work = 0;
-    taken->work_before = strips_outcome(of->search)->work;
+    uint64_t work_before = strips_outcome(of->search)->work;
     strips_step(of->search, taken->slice);
+    const strips_result *result = strips_outcome(of->search);
+    taken->work = LEAST_WORK + result->work - work_before;
+    taken->status = result->status;
+    if (taken->status == STRIPS_FOUND)
+        puzzle_answer(&of->basis->puzzle, of->search, of->costs, &taken->answer);
 }
 
-static uint64_t close_turn(world *w, const turn *taken)
+static uint64_t close_turn(world *w, turn *taken)
 {
     inquiry *of = taken->of;
-    const puzzle *p = &of->basis->puzzle;
-    if (!p->task) {
+    if (!of->basis->puzzle.task) {
         of->answer = symbol_hold(of->basis->answer);
         return of->answer ? LEAST_WORK : 0;
     }
     if (!of->search)
         return 0;
-    const strips_result *result = strips_outcome(of->search);
-    uint64_t work = LEAST_WORK + result->work - taken->work_before;
-    if (result->status == STRIPS_SEARCHING)
-        return work;
-    return result->status != STRIPS_OUT_OF_MEMORY && keep_answer(w, of, p) ? work : 0;
+    if (taken->status == STRIPS_SEARCHING)
+        return taken->work;
+    if (taken->status == STRIPS_OUT_OF_MEMORY)
+        return 0;
+    if (taken->status != STRIPS_FOUND) /* explaining that works on the shared grounding */
+        puzzle_answer(&of->basis->puzzle, of->search, of->costs, &taken->answer);
+    return keep_answer(w, of, &taken->answer) ? taken->work : 0;
 }
 
 static void account(world *w, inquiry *of, uint64_t work)
@@ -257,13 +268,14 @@ static void serve_seated(world *w, uint32_t seated)
     serve_searches(w, places, count, left / (count ? count : 1) + 1);
 }
 
-/* Gives first turns, oldest first, until `limit` is spent. Searches go a few at a time. */
+/* Gives first turns, oldest first, until `limit` is spent. Searches go a few at a time, and in
+ * pairs, so that a second thread is not idle. */
 static void serve_untried(world *w, uint64_t limit)
 {
     inquiries *desk = &w->plans;
     for (uint32_t next = 0; next < desk->queue.count && desk->spent < limit;) {
         uint32_t places[SEATS], count = 0, before = desk->queue.count;
-        uint64_t slice = slice_of(desk, SLICES), room = (limit - desk->spent) / slice + 1;
+        uint64_t slice = slice_of(desk, SLICES), room = ((limit - desk->spent) / slice | 1) + 1;
         for (; next < before && count < room && count < SEATS; next++) {
             const inquiry *of = desk->queue.items[next];
             if (!of->tried && !of->basis)
