@@ -1,5 +1,5 @@
 -- A brain of the size that games ship, with no Lua function in it: reflexes over a machine, whose
--- states hold trees, timers, a second machine and two utilities. The host writes `dist` and `noise`.
+-- states hold trees, timers, a second machine and two utilities. The host sets `dist` and `noise`.
 local wits = require "wits"
 local curve, guard, sequence, set, wait = wits.curve, wits.guard, wits.sequence, wits.set, wits.wait
 
@@ -24,7 +24,8 @@ local fight = wits.utility {
     { input = "dist", range = { 4, 16 }, curve = curve.logistic(8, 0.5) } },
   { name = "grenade", weight = 0.8,
     run = wits.cooldown(6, gesture(0.5, "dealt = dealt + 30; health = health - 4")),
-    { input = "dist", range = { 0, 12 }, curve = curve.points { { 0, 0 }, { 0.5, 1 }, { 1, 0 } } } },
+    { input = "dist", range = { 0, 12 },
+      curve = curve.points { { 0, 0 }, { 0.5, 1 }, { 1, 0 } } } },
   { name = "stab", run = gesture(0.3, "dealt = dealt + 9; health = health - 12"),
     { input = "dist < 2" },
     { input = "health", range = { 0, 100 }, curve = curve.power(2) } },
@@ -88,7 +89,8 @@ return wits.brain {
   },
   root = wits.priority {
     guard("health <= 0", gesture(3, "health = 100")),
-    guard("health < 25 and dist < 8", wits.timeout(3, wits.loop(gesture(0.2, "steps = steps + 3")))),
+    guard("health < 25 and dist < 8",
+      wits.timeout(3, wits.loop(gesture(0.2, "steps = steps + 3")))),
     guard("health < 50 and dist > 20", wits.cooldown(5, gesture(1.5, "health = health + 30"))),
     duty,
   },

@@ -426,6 +426,12 @@ describe("wits check", function()
     has(result.out, 'b.lua:6: note: brain "slow" may run singly: host "walk"')
   end)
 
+  it("says that a large brain of machines, utilities and timers stays on the tuned path", function()
+    local result = at.wits(("check '%s/tests/bench/soldiers.lua' --tuned"):format(command.ROOT))
+    assert.same(0, result.status)
+    has(result.out, 'brain "soldier" runs in batches')
+  end)
+
   it("finds nothing in the examples", function()
     assert.same({ out = "", err = "", status = 0 }, at.wits(("check '%s/examples' "
       .. "'%s/examples/ecosystem/life.lua'"):format(command.ROOT, command.ROOT)))
