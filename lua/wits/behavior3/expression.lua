@@ -127,7 +127,7 @@ end
 return function(text, key)
   local self = setmetatable({ tokens = split(text), at = 0, lua = {}, plain = {}, closers = {},
     key = key }, Reading)
-  local wanted = self.tokens and "operand"
+  local wanted = self.tokens and "operand" ---@type string?
   while wanted and self.at < #self.tokens do
     wanted = (wanted == "operand" and Reading.operand or Reading.operator)(self)
   end

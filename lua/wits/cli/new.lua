@@ -58,9 +58,11 @@ local function origin(program)
   elseif checkout then
     return checkout .. "/lua", checkout .. "/scripts/wits"
   end
-  for above in path:gmatch "()/" do -- a build in a clone
-    if system.kind(path:sub(1, above) .. "lua/meta/wits.lua") then
-      return path:sub(1, above) .. "lua", command
+  local above = ""
+  for part in path:gmatch "[^/]*/" do -- a build in a clone
+    above = above .. part
+    if system.kind(above .. "lua/meta/wits.lua") then
+      return above .. "lua", command
     end
   end
   return nil, command
