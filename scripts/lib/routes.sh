@@ -79,6 +79,20 @@ headers_compile() {
     done
 }
 
+# has_no_fused_multiply_add FILE
+has_no_fused_multiply_add() {
+    objdump -d "$1" >"$scratch/code" && ! grep -E -m 5 '[[:space:]]v?fn?m(add|sub)' "$scratch/code"
+}
+
+# The start of the amalgamation, before one sum that an optimiser would fuse.
+prologue_stops_fusing() {
+    local flags=(-O2 -include "$root/build-aux/amalgamate/prologue.h")
+    [[ $(uname -m) != x86_64 ]] || flags+=(-mfma)
+    "${CC:-cc}" "${flags[@]}" -x c -c -o "$scratch/sum.o" - \
+        <<<'double sum(double a, double b, double c) { return a * b + c; }' &&
+        has_no_fused_multiply_add "$scratch/sum.o"
+}
+
 # refuses_fast_math AMALGAMATION
 refuses_fast_math() {
     [[ $("${CC:-cc}" -ffast-math -E -o /dev/null "$1/wits.c" 2>&1) == *-fno-fast-math* ]]
@@ -95,12 +109,8 @@ check_amalgamation() {
         "$(declared_names "$1/wits.h" && printf 'luaopen_%s\n' wits wits_kit)" \
         "$game/build/libwits.a"
     plays_pins "the amalgamation" "$game/build/game"
+    check "its pragma stops fused multiply-adds" prologue_stops_fusing
     check "it refuses -ffast-math" refuses_fast_math "$1"
-}
-
-# has_no_fused_multiply_add FILE
-has_no_fused_multiply_add() {
-    objdump -d "$1" >"$scratch/code" && ! grep -E -m 5 '[[:space:]]v?fn?m(add|sub)' "$scratch/code"
 }
 
 # check_optimised_amalgamation FOLDER COMPILER: with flags that invite fused multiply-adds.
