@@ -23,7 +23,7 @@ local function read_entry(line, usage)
   for choice in (usage:match(pattern .. "(%l+|[%l|]+)") or ""):gmatch "%l+" do
     choices[#choices + 1] = choice
   end
-  for choice in (term:find "," and term or ""):gmatch(pattern .. "(%w+)") do
+  for choice in (term:find ", " and term or ""):gmatch(pattern .. "(%w+)") do
     choices[#choices + 1] = choice
   end
   value = value ~= "" and value or nil

@@ -84,6 +84,7 @@ for shell, complete in pairs(shells) do
       assert.same(set_of "--ticks --threads", set_of(complete("run", "--t")))
       assert.same(set_of "dot mermaid svg", set_of(complete("graph", "--format", "")))
       assert.same({}, set_of(complete("run", "--ticks", "")))
+      assert.same({}, set_of(complete("sweep", "--set", "")))
     end)
   end)
 end
