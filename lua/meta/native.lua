@@ -13,6 +13,7 @@
 ---@field agent_methods table<string, function> which an agent's keys may hide
 ---@field maps table<string, function> what lua/wits/maps.lua builds on
 ---@field file_to_replace? fun(path: string): string? links followed; nil if it is no plain file
+---@field rename? fun(old: string, new: string): true?, string? where os.rename replaces no file
 local native = {}
 
 ---An act as its constructor hands it over: its children, and its kind's parameters by name.

@@ -38,7 +38,7 @@ local function write_beside(path, bytes)
   end
   problem = select(2, file:write(bytes))
   local unflushed = select(2, file:close())
-  problem = problem or unflushed or select(2, os.rename(draft, target))
+  problem = problem or unflushed or select(2, (native.rename or os.rename)(draft, target))
   if problem then
     os.remove(draft)
   end

@@ -6,11 +6,11 @@
 #include <stddef.h>
 #include <stdint.h>
 
-#if defined(__GNUC__)
+#if defined(__GNUC__) && !defined(WITS_PLAIN_C)
 #define UNLIKELY(test) __builtin_expect(!!(test), 0)
 #define ALWAYS_INLINE inline __attribute__((always_inline))
 #define NEVER_INLINE __attribute__((noinline))
-#define PRINTF_LIKE(at) __attribute__((format(printf, at, (at) + 1)))
+#define PRINTF_LIKE(at) __attribute__((format(PRINTF_DIALECT, at, (at) + 1)))
 #define PREFETCH(address) __builtin_prefetch(address)
 #else
 #define UNLIKELY(test) (test)
@@ -25,7 +25,7 @@
 /* The place of the lowest set bit. `bits` is not zero. */
 static inline unsigned bits_lowest(uint64_t bits)
 {
-#if defined(__GNUC__)
+#if defined(__GNUC__) && !defined(WITS_PLAIN_C)
     return (unsigned)__builtin_ctzll(bits);
 #else
     unsigned place = 0;
@@ -55,6 +55,13 @@ static inline size_t round_up(size_t size, size_t unit)
 #else
 #define LOCK_TRY(lock) __atomic_exchange_n(lock, 1, __ATOMIC_ACQUIRE)
 #define LOCK_RELEASE(lock) __atomic_store_n(lock, 0, __ATOMIC_RELEASE)
+#endif
+
+/* To MinGW's gcc, "printf" is the one of Windows, which a C11 build does not use. */
+#if defined(__MINGW32__) && !defined(__clang__)
+#define PRINTF_DIALECT gnu_printf
+#else
+#define PRINTF_DIALECT printf
 #endif
 
 #endif

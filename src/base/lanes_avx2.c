@@ -1,7 +1,8 @@
 /* The kernels in AVX2, four lanes at a time, for processors that turn out to have it. */
 #include "base/lanes.h"
 
-#if defined(__x86_64__) && defined(__GNUC__)
+/* On Windows, gcc does not align the stack for the vectors that it keeps there. */
+#if defined(__x86_64__) && defined(__GNUC__) && !defined(WITS_PLAIN_C) && !defined(_WIN32)
 
 #include <immintrin.h>
 

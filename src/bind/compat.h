@@ -40,4 +40,17 @@ static inline lua_State *compat_new_state(lua_Alloc allocate, void *user)
 #endif
 }
 
+/* The first makes the collector's basic step about 500 of Lua's units of work. The second collects
+ * as if so much had been allocated, or for 0 takes a basic step; it is true if a cycle has ended.
+ */
+#if LUA_VERSION_NUM >= 505
+#define COMPAT_PACE_COLLECTOR(L)                                                                   \
+    (lua_gc(L, LUA_GCPARAM, LUA_GCPSTEPMUL, 100),                                                  \
+     lua_gc(L, LUA_GCPARAM, LUA_GCPSTEPSIZE, (int)(512 * sizeof(void *))))
+#define COMPAT_STEP_COLLECTOR(L, bytes) (lua_gc(L, LUA_GCSTEP, (size_t)(bytes)) == 1)
+#else
+#define COMPAT_PACE_COLLECTOR(L) lua_gc(L, LUA_GCINC, 0, 8, 10)
+#define COMPAT_STEP_COLLECTOR(L, bytes) (lua_gc(L, LUA_GCSTEP, (int)((bytes) / 1024)) == 1)
+#endif
+
 #endif

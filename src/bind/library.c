@@ -1,5 +1,6 @@
 /* What Wits keeps in a Lua state: its runtime, its metatables and its modules. */
 #include "acts/acts.h"
+#include "bind/files.h"
 #include "bind/handles.h"
 #include "bind/jobs.h"
 #include "bind/maps.h"
@@ -235,6 +236,7 @@ static int open_native(lua_State *L)
     lua_setfield(L, -2, "agent_methods");
     open_maps(L);
     open_qtables(L);
+    open_files(L);
     push_game(L);
     lua_setfield(L, -2, "game");
     return 1;

@@ -105,7 +105,7 @@ static int push_new_map(lua_State *L, map_maker *make)
     size_t size = shared->mem.used - before;
     bind_charge(L, size / BYTES_AN_INSTRUCTION);
     if (size >= 1024 && lua_gc(L, LUA_GCISRUNNING) == 1)
-        lua_gc(L, LUA_GCSTEP, (int)(size / 1024));
+        (void)COMPAT_STEP_COLLECTOR(L, size);
     return 1;
 }
 

@@ -1,18 +1,12 @@
-#define _POSIX_C_SOURCE 200809L /* for uselocale */
-
 #include "bind/private.h"
 
+#include "base/c_locale.h"
 #include "base/slab.h"
 #include "bind/sandbox.h"
 
-#include <locale.h>
-#ifdef __APPLE__
-#include <xlocale.h>
-#endif
-
-/* The collector takes one basic step for each STEP_BYTES that scripts allocate. At this size of a
- * step, a cycle ends in about the time that they take to allocate as much as is live. */
-enum { STEP_BYTES = 4096, STEP_SIZE_LOG2 = 10, STEP_MULTIPLIER = 8 };
+/* The collector takes one basic step for each STEP_BYTES that scripts allocate. At the pace that is
+ * set, a cycle ends in about the time that they take to allocate as much as is live. */
+enum { STEP_BYTES = 4096 };
 
 /* So much may gather in a tick before the collector runs in it; or half of the heap, if more. */
 enum { URGENT_BYTES = 8 << 20 };
@@ -29,9 +23,7 @@ struct private_state {
     runtime *shared;
     world *world;
     sandbox box;
-#ifdef LC_ALL_MASK
-    locale_t c_locale, host_locale;
-#endif
+    c_locale locale;
 };
 
 static void *allocate(void *user, void *piece, size_t old_size, size_t new_size)
@@ -75,7 +67,7 @@ static void collect(world *w, lua_State *L, bool urgent)
     /* The second cycle that ends here also began here, and so has left nothing. */
     for (int cycles = 0; state->debt >= STEP_BYTES;) {
         state->debt -= STEP_BYTES;
-        if (lua_gc(L, LUA_GCSTEP, 0) == 1 && ++cycles == 2)
+        if (COMPAT_STEP_COLLECTOR(L, 0) && ++cycles == 2)
             state->debt = 0;
     }
 }
@@ -87,17 +79,13 @@ wits_world_def *private_def(private_state *state)
 
 void private_enter(private_state *state)
 {
-#ifdef LC_ALL_MASK
-    state->host_locale = uselocale(state->c_locale);
-#endif
+    c_locale_enter(&state->locale);
 }
 
 void private_leave(private_state *state)
 {
     collect(state->world, state->L, false);
-#ifdef LC_ALL_MASK
-    uselocale(state->host_locale);
-#endif
+    c_locale_leave(&state->locale);
 }
 
 static int furnish(lua_State *L)
@@ -115,15 +103,13 @@ static int furnish(lua_State *L)
 /* The library's own modules are known to load, so this fails only for lack of memory. */
 static bool start(private_state *state)
 {
-#ifdef LC_ALL_MASK
-    if (!(state->c_locale = newlocale(LC_ALL_MASK, "C", (locale_t)0)))
+    if (!c_locale_start(&state->locale))
         return false;
-#endif
     lua_State *L = state->L = compat_new_state(allocate, state);
     if (!L)
         return false;
     lua_gc(L, LUA_GCSTOP);
-    lua_gc(L, LUA_GCINC, 0, STEP_MULTIPLIER, STEP_SIZE_LOG2);
+    COMPAT_PACE_COLLECTOR(L);
     private_enter(state);
     lua_pushcfunction(L, furnish);
     lua_pushlightuserdata(L, state);
@@ -158,10 +144,7 @@ void private_close(private_state *state)
         bind_free_world(state->world);
     if (state->L)
         lua_close(state->L);
-#ifdef LC_ALL_MASK
-    if (state->c_locale)
-        freelocale(state->c_locale);
-#endif
+    c_locale_finish(&state->locale);
     slab_finish(&state->objects);
     memory_free(&shared->mem, state, sizeof *state);
     runtime_drop(shared);

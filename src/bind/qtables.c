@@ -1,13 +1,7 @@
 /* wits.qtable: the handle and its methods. lua/wits/learning.lua checks its options, and adds the
  * methods that use files. */
-#define _XOPEN_SOURCE 700 /* NOLINT: the name is POSIX's; for realpath */
-
 #include "base/hash.h"
 #include "bind/handles.h"
-
-#include <limits.h>
-#include <stdlib.h>
-#include <sys/stat.h>
 
 enum { BYTES_AN_INSTRUCTION = 16 };
 
@@ -317,24 +311,10 @@ static int state_name(lua_State *L)
     return 1;
 }
 
-static int file_to_replace(lua_State *L)
-{
-    const char *path = luaL_checkstring(L, 1);
-    char real[PATH_MAX];
-    struct stat status;
-    if (stat(path, &status) != 0)
-        lua_pushvalue(L, 1);
-    else
-        lua_pushstring(L, S_ISREG(status.st_mode) ? realpath(path, real) : NULL);
-    return 1;
-}
-
 void open_qtables(lua_State *L)
 {
-    static const luaL_Reg functions[] = {{"qtable", new_qtable},
-                                         {"state_name", state_name},
-                                         {"file_to_replace", file_to_replace},
-                                         {NULL, NULL}};
+    static const luaL_Reg functions[] = {
+        {"qtable", new_qtable}, {"state_name", state_name}, {NULL, NULL}};
     static const luaL_Reg metamethods[] = {
         {"__gc", table_collect}, {"__tostring", table_tostring}, {NULL, NULL}};
     static const luaL_Reg methods[] = {

@@ -108,6 +108,7 @@ static const luaL_Reg native_functions[] = {
     {"world", refuse_world},
     {"read_data", sandbox_read_data},
     {"file_to_replace", NULL},
+    {"rename", NULL},
     {NULL, NULL},
 };
 

@@ -355,7 +355,7 @@ describe("an option with targets", function()
     for _, setup in ipairs {
       { { min_time = 2 } }, { {}, function(act) return wits.uninterruptible(2, act) end },
     } do
-      _, enemies, said = battle(table.unpack(setup))
+      enemies, said = select(2, battle(table.unpack(setup)))
       said()
       enemies[1].threat = 1
       assert.same({ "", "off 4, at 1" }, { said(), said() })

@@ -169,15 +169,18 @@ static bool character_size(wits_world *w, void *user, const wits_value *args, si
 START_TEST(scripts_run_in_the_c_locale_and_the_hosts_comes_back)
 {
     /* With the first that this system has. */
-    if (!setlocale(LC_ALL, "de_DE.UTF-8") && !setlocale(LC_ALL, "en_US.UTF-8"))
+    if (!setlocale(LC_ALL, "de_DE.UTF-8") && !setlocale(LC_ALL, "German_Germany.1252") &&
+        !setlocale(LC_ALL, "en_US.UTF-8"))
         (void)setlocale(LC_ALL, "C.UTF-8");
     size_t before = MB_CUR_MAX;
+    char point = *localeconv()->decimal_point;
     host h = {0};
     wits_world *w = open_world(&h, NULL);
     ASSERT_OK(w, wits_provide_function(w, "character_size", character_size, NULL));
     ASSERT_OK(w, run(w, "print(1.5, ('%.1f'):format(2), 'B' < 'a', wits.game.character_size())"));
     ASSERT_LOG(&h, "1.5\t2.0\ttrue\t1\n");
     ck_assert_uint_eq(MB_CUR_MAX, before);
+    ck_assert(*localeconv()->decimal_point == point);
     close_world(&h);
     (void)setlocale(LC_ALL, "C");
 }
