@@ -31,6 +31,12 @@ function system.make_folder(path) end
 ---@return string? problem with the path in it
 function system.create(path, bytes) end
 
+---Opens a file for writing, unless anything has that name. It may be renamed while it is open.
+---@param path string
+---@return file*?
+---@return string? problem with the path in it
+function system.open_new(path) end
+
 ---The same on every platform. It tells accidents, and is no proof against forgery.
 ---@param bytes string
 ---@return integer

@@ -6,6 +6,7 @@
 #include "cli/clock.h"
 #include "cli/compiled.h"
 #include "cli/decode.h"
+#include "cli/disk.h"
 #include "cli/films.h"
 #include "cli/inspector.h"
 #include "cli/pool.h"
@@ -69,6 +70,8 @@ static int system_stamp(lua_State *L)
         return 0;
 #ifdef __APPLE__
     lua_Integer nanoseconds = status.st_mtimensec;
+#elif defined(_WIN32)
+    lua_Integer nanoseconds = 0;
 #else
     lua_Integer nanoseconds = status.st_mtim.tv_nsec;
 #endif
@@ -80,14 +83,14 @@ static int system_stamp(lua_State *L)
 static int system_make_folder(lua_State *L)
 {
     const char *path = luaL_checkstring(L, 1);
-    return luaL_fileresult(L, mkdir(path, 0777) == 0, path);
+    return luaL_fileresult(L, disk_make_folder(path), path);
 }
 
 static int system_create(lua_State *L)
 {
     size_t size;
     const char *path = luaL_checkstring(L, 1), *bytes = luaL_checklstring(L, 2, &size);
-    FILE *file = fopen(path, "wbx");
+    FILE *file = disk_open_new(path);
     if (!file)
         return luaL_fileresult(L, 0, path);
     bool written = fwrite(bytes, 1, size, file) == size;
@@ -96,6 +99,24 @@ static int system_create(lua_State *L)
     if (!written)
         (void)remove(path);
     return results;
+}
+
+static int close_stream(lua_State *L)
+{
+    const luaL_Stream *stream = luaL_checkudata(L, 1, LUA_FILEHANDLE);
+    return luaL_fileresult(L, fclose(stream->f) == 0, NULL);
+}
+
+static int system_open_new(lua_State *L)
+{
+    const char *path = luaL_checkstring(L, 1);
+    luaL_Stream *stream = lua_newuserdatauv(L, sizeof *stream, 0);
+    stream->closef = NULL;
+    luaL_setmetatable(L, LUA_FILEHANDLE);
+    if (!(stream->f = disk_open_new(path)))
+        return luaL_fileresult(L, 0, path);
+    stream->closef = close_stream;
+    return 1;
 }
 
 static int system_hash(lua_State *L)
@@ -180,6 +201,7 @@ static int open_system(lua_State *L)
                                          {"stamp", system_stamp},
                                          {"make_folder", system_make_folder},
                                          {"create", system_create},
+                                         {"open_new", system_open_new},
                                          {"hash", system_hash},
                                          {"clock", system_clock},
                                          {"sleep", system_sleep},
@@ -222,6 +244,7 @@ static int run_command(lua_State *L)
 
 int main(int argc, char **argv)
 {
+    disk_keep_line_ends();
     lua_State *L = luaL_newstate();
     if (!L) {
         (void)fputs("wits: not enough memory\n", stderr);

@@ -12,13 +12,14 @@
 
 enum { LONGEST_WAIT = 10000000 }; /* nanoseconds */
 
-static const int endings[] = {SIGINT,  SIGTERM, SIGHUP, SIGQUIT, SIGPIPE,
-                              SIGABRT, SIGSEGV, SIGBUS, SIGFPE,  SIGILL};
+static ring spools; /* NOLINT: a handler has nothing else to read */
 
-/* NOLINTBEGIN: a handler has nothing else to read */
-static ring spools;
-static struct sigaction earlier[COUNT_OF(endings)];
-/* NOLINTEND */
+#ifdef _WIN32
+static ssize_t pwrite(int file, const char *bytes, size_t size, off_t at)
+{
+    return lseek(file, at, SEEK_SET) < 0 ? -1 : write(file, bytes, (unsigned)size);
+}
+#endif
 
 /* Writing at a place does no harm twice, so a handler may break into a flush. */
 static bool write_at(int file, const char *bytes, size_t size, off_t at)
@@ -42,6 +43,21 @@ void spools_rescue(void)
         write_at(each->file, each->bytes, (size_t)each->waiting, each->size);
 }
 
+#ifdef _WIN32
+
+/* Windows runs a handler on another thread, where it could not safely write. */
+static void guard_endings(void)
+{
+    (void)atexit(spools_rescue);
+}
+
+#else
+
+static const int endings[] = {SIGINT,  SIGTERM, SIGHUP, SIGQUIT, SIGPIPE,
+                              SIGABRT, SIGSEGV, SIGBUS, SIGFPE,  SIGILL};
+
+static struct sigaction earlier[COUNT_OF(endings)]; /* NOLINT: for the handler */
+
 /* The signal comes again as this returns, and is then dealt with as it would have been. */
 static void on_signal(int number)
 {
@@ -64,6 +80,8 @@ static void guard_endings(void)
             sigaction(endings[i], &action, NULL);
     (void)atexit(spools_rescue);
 }
+
+#endif
 
 void spool_open(spool *to, int file)
 {

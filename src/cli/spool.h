@@ -1,6 +1,6 @@
 /* Appends to a file with few system calls. Bytes wait only while more follow within 10 ms of the
- * last write. They are also written if the process exits or is ended by a signal that can be
- * caught. */
+ * last write. They are also written if the process exits or, except on Windows, is ended by a
+ * signal that can be caught. */
 #ifndef WITS_CLI_SPOOL_H
 #define WITS_CLI_SPOOL_H
 

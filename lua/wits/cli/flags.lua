@@ -6,6 +6,9 @@ local system = require "wits.cli.system"
 
 local flags = {}
 
+-- There an operand's backslashes become slashes, which are all that the commands look for.
+local ON_WINDOWS = package.config:sub(1, 1) == "\\"
+
 ---@class wits.cli.Flag
 ---@field name string such as "--ticks"
 ---@field wants? string what its value must be, in words; a switch has none
@@ -105,7 +108,7 @@ function flags.read(command, words, known)
       end
       values[name:sub(3)] = value
     else
-      operands[#operands + 1] = words[at]
+      operands[#operands + 1] = ON_WINDOWS and words[at]:gsub("\\", "/") or words[at]
     end
     at = at + 1
   end

@@ -5,6 +5,7 @@ local flags = require "wits.cli.flags"
 local native = require "wits.native"
 local outside = require "wits.cli.outside"
 local recordings = require "wits.cli.recordings"
+local system = require "wits.cli.system"
 
 ---@class wits.cli.Recording
 ---@field given table<string, any> the flags
@@ -48,7 +49,8 @@ function Recording:open(world)
   local given = self.given
   local target = native.file_to_replace(given.record) or given.record
   local draft = ("%s.%p.tmp"):format(target, self)
-  local stream, problem = io.open(draft, "wb")
+  os.remove(draft) -- a run that was killed may have left it
+  local stream, problem = system.open_new(draft)
   if not stream then
     exit.refuse("--record: %s%s", given.record, assert(problem):sub(#draft + 1))
   end
@@ -56,7 +58,7 @@ function Recording:open(world)
   self.stream = assert(stream)
   self.recorder = recordings.record(world, self.stream, given["hash-every"], self.file, beside,
     given.seed, given.ticks, table.unpack(self.arguments))
-  local renamed, refusal = os.rename(draft, target)
+  local renamed, refusal = (native.rename or os.rename)(draft, target)
   if not renamed then
     os.remove(draft)
     exit.refuse("--record: %s", refusal)
