@@ -3,6 +3,7 @@ include $(srcdir)/sources.am
 
 AM_CPPFLAGS = -I$(srcdir)/src -I$(srcdir)/src/include $(LUA_CFLAGS) $(CHECK_CFLAGS)
 AM_CFLAGS = $(WITS_CFLAGS)
+AM_LDFLAGS = $(PROGRAM_LDFLAGS)
 ARFLAGS = cr
 
 # ---- The engine, compiled once for everything below ----
@@ -65,7 +66,7 @@ uninstall-local:
 
 # ---- The Lua module, which takes Lua from the program that loads it ----
 
-luaexecdir = $(libdir)/lua/5.4
+luaexecdir = $(libdir)/lua/$(LUA_VERSION)
 if !LUA_SOURCE
 luaexec_LTLIBRARIES = wits.la
 endif
@@ -89,7 +90,7 @@ nodist_wits_SOURCES = generated/command.c
 wits_CPPFLAGS = $(AM_CPPFLAGS)
 wits_LDADD = libserve.la libengine.la $(visible_lua) $(THREAD_LIBS)
 if LUA_SOURCE
-wits_LDFLAGS = -export-dynamic
+wits_LDFLAGS = $(AM_LDFLAGS) -export-dynamic
 endif
 if HAVE_ZLIB
 wits_CPPFLAGS += -DHAVE_ZLIB=1 $(ZLIB_CFLAGS)
@@ -176,16 +177,16 @@ unit_libraries = libengine.la $(visible_lua) $(CHECK_LIBS)
 serve_libraries = libserve.la $(unit_libraries)
 public_libraries = libwits.la $(visible_lua) $(LIBM) $(THREAD_LIBS)
 
-check_PROGRAMS = $(host_programs) $(bench_programs) tests/fuzz/replay
-if HAVE_CHECK
-check_PROGRAMS += $(unit_programs)
+check_PROGRAMS = $(host_programs) $(bench_programs) tests/fuzz/replay $(unit_programs)
 TESTS = $(unit_programs)
+if !HAVE_CHECK
+AM_CPPFLAGS += -DWITHOUT_CHECK
 endif
 
 .PHONY: check-programs host-programs unit-programs
 check-programs: $(check_PROGRAMS)
-host-programs: $(host_programs)
-unit-programs: $(unit_programs)
+host-programs: $(host_programs:=$(EXEEXT))
+unit-programs: $(unit_programs:=$(EXEEXT))
 
 # ---- The fuzz targets, in a replayer, and for scripts/fuzz under libFuzzer ----
 

@@ -27,7 +27,7 @@ m4_ifndef([PKG_PROG_PKG_CONFIG], [m4_fatal([install pkg-config, then run autorec
 PKG_PROG_PKG_CONFIG
 PKG_INSTALLDIR
 
-AC_ARG_VAR([LUA_PC], [the pkg-config name of Lua 5.4])
+AC_ARG_VAR([LUA_PC], [the pkg-config name of Lua 5.4 or 5.5])
 AC_ARG_WITH([lua-source], [AS_HELP_STRING([--with-lua-source=DIR],
   [compile in the Lua whose source is in DIR, with hidden symbols; builds no Lua module])],
   [], [with_lua_source=no])
@@ -60,17 +60,37 @@ AC_SUBST([LUA_SYSTEM])
 AC_SUBST([LUA_LOADER])])
 
 AS_IF([test "$with_lua_source" != no], [WITS_LUA_SOURCE([$with_lua_source])], [
-  AC_MSG_CHECKING([for the pkg-config name of Lua 5.4])
-  for name in lua5.4 lua-5.4 lua54 lua; do
-    AS_IF([test -z "$LUA_PC"], [PKG_CHECK_EXISTS([$name >= 5.4.4 $name < 5.5], [LUA_PC=$name])])
+  AC_MSG_CHECKING([for the pkg-config name of Lua])
+  for name in lua5.4 lua-5.4 lua54 lua lua5.5 lua-5.5 lua55; do
+    AS_IF([test -z "$LUA_PC"], [PKG_CHECK_EXISTS([$name >= 5.4.4 $name < 5.6], [LUA_PC=$name])])
   done
   AC_MSG_RESULT([${LUA_PC:-none}])
   AS_IF([test -z "$LUA_PC"],
-    [AC_MSG_ERROR([Wits needs Lua 5.4.4 or a later 5.4, with its headers (Debian: liblua5.4-dev), or --with-lua-source=DIR])])
+    [AC_MSG_ERROR([Wits needs Lua 5.4.4 to 5.5, with its headers (Debian: liblua5.4-dev), or --with-lua-source=DIR])])
   PKG_CHECK_MODULES([LUA], [$LUA_PC >= 5.4.4])])
 
-PKG_CHECK_MODULES([CHECK], [check >= 0.13], [have_check=yes], [have_check=no])
+# The module's folder is named for the version in Lua's header.
+AC_MSG_CHECKING([for the version of Lua])
+AS_IF([echo '@%:@include <lua.h>
+  int recent@<:@LUA_VERSION_NUM >= 505 ? 1 : -1@:>@;' >conftest.c &&
+  eval "$CC -c $CPPFLAGS $LUA_CFLAGS conftest.c" >&AS_MESSAGE_LOG_FD 2>&1], [LUA_VERSION=5.5], [LUA_VERSION=5.4])
+AC_MSG_RESULT([$LUA_VERSION])
+AC_SUBST([LUA_VERSION])
+
+# Where Check cannot be linked, as in a cross build, the suites run on tests/unit/stand_in.h.
+have_check=no
+PKG_CHECK_MODULES([CHECK], [check >= 0.13], [
+  saved_LIBS=$LIBS LIBS=$CHECK_LIBS
+  AC_CHECK_FUNC([suite_create], [have_check=yes])
+  LIBS=$saved_LIBS], [:])
+AS_IF([test "$have_check" = no], [CHECK_CFLAGS= CHECK_LIBS=])
 AM_CONDITIONAL([HAVE_CHECK], [test "$have_check" = yes])
+
+# Under Node, Emscripten's programs see the real files, and end with their status. Its usual stack
+# is too small for Lua, and the older releases would load the module with a browser's fetch.
+AS_CASE([$host_os], [emscripten*], [PROGRAM_LDFLAGS="-sNODERAWFS -sALLOW_MEMORY_GROWTH -sEXIT_RUNTIME"
+  PROGRAM_LDFLAGS="$PROGRAM_LDFLAGS -sTOTAL_STACK=1048576 -sWASM_ASYNC_COMPILATION=0"])
+AC_SUBST([PROGRAM_LDFLAGS])
 
 # The live inspector is optional. A cross build may be told of a library that it cannot link.
 AC_ARG_WITH([microhttpd], [AS_HELP_STRING([--without-microhttpd], [leave out the live inspector])])

@@ -2,8 +2,12 @@
 #ifndef WITS_TESTS_SUITE_H
 #define WITS_TESTS_SUITE_H
 
-#include <check.h>
 #include <stdlib.h>
+
+#ifdef WITHOUT_CHECK
+#include "stand_in.h"
+#else
+#include <check.h>
 
 /* `tests` ends with NULL. Each runs in a process of its own, unless CK_FORK=no. */
 static inline int suite_run(const char *name, const TTest *const *tests)
@@ -21,6 +25,7 @@ static inline int suite_run(const char *name, const TTest *const *tests)
     srunner_free(runner);
     return failed ? EXIT_FAILURE : EXIT_SUCCESS;
 }
+#endif
 
 #define SUITE(name, ...)                                                                           \
     int main(void)                                                                                 \
