@@ -38,6 +38,18 @@ configure_variant() {
     gcc-O? | clang-O?) options+=(--disable-shared "CC=${1%-*}" "CFLAGS=-${1#*-}") ;;
     no-hooks) options+=("CPPFLAGS=${CPPFLAGS-} -DWITS_NO_HOOKS") ;;
     arm) options+=("${arm_options[@]}") ;;
+    # WITS_PLAIN_C takes the branches that MSVC would. Having it here spares a build.
+    lua-5.*) options+=(--disable-static CFLAGS=-O0 CPPFLAGS=-DWITS_PLAIN_C LUA_PC=lua
+        "PKG_CONFIG_PATH=$build_root/tools/$1/lib/pkgconfig"
+        "LDFLAGS=-Wl,-rpath,$build_root/tools/$1/lib") ;;
+    # The stack is as small as MSVC's. The last setting keeps libtool from starting Wine.
+    windows) options+=(--build="$MACHTYPE" --host=x86_64-w64-mingw32 --disable-static CFLAGS=-O1
+        "LDFLAGS=-Wl,--stack,1048576" "--with-lua-source=${lua_source:?}"
+        lt_cv_to_host_file_cmd=func_convert_file_noop) ;;
+    # WebAssembly lets a misaligned access pass, so the compiler is asked to trap it.
+    wasm) options+=(--build="$MACHTYPE" --host=wasm32-unknown-emscripten --disable-shared CC=emcc
+        AR=emar RANLIB=emranlib NM=emnm "--with-lua-source=${lua_source:?}"
+        "CFLAGS=-O1 -fsanitize=alignment -fsanitize-trap=alignment") ;;
     esac
     settings="$configure ${options[*]} ${CC-} ${CFLAGS-} ${CPPFLAGS-} ${LDFLAGS-} ${LUA_PC-}"
     ! is_present check || settings+=" with Check"
@@ -58,7 +70,7 @@ make_variant() {
 }
 
 # build VARIANT MAKE-ARGUMENT...: the variants are default, sanitize, strict, dist, arm, fuzz,
-# no-hooks, and those such as clang-O2.
+# no-hooks, windows, wasm, and those such as clang-O2 and lua-5.5.0.
 build() {
     mkdir -p "$build_root/$1"
     {

@@ -8,6 +8,11 @@ declared_names() {
     sed -n 's/^WITS_API[^(]*[ *]\(wits_[a-z0-9_]*\)(.*/\1/p' "$@"
 }
 
+# exported_names INCLUDE-FOLDER: those of libwits. One more is private, for libwits-inspect.
+exported_names() {
+    declared_names "$1"/wits/{wits,lua}.h "$root/src/api/live.h"
+}
+
 # defines_exactly NAMES NM-ARGUMENT...
 defines_exactly() {
     local names=$1
@@ -68,8 +73,7 @@ check_inspector() {
 
 check_installation() {
     local prefix=$1 module=$1/lib/lua/5.4/wits.so public
-    # One more is private, for libwits-inspect.
-    public=$(declared_names "$prefix"/include/wits/{wits,lua}.h "$root/src/api/live.h")
+    public=$(exported_names "$prefix/include")
     check "libwits.so exports the public API and no more" \
         defines_exactly "$public" -D "$prefix/lib/libwits.so"
     check "libwits.a defines the public API and no more" \

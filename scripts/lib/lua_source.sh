@@ -6,10 +6,9 @@
 # The folder that holds lua.h and lapi.c. WITS_LUA_SOURCE names one that is already there.
 lua_source=${WITS_LUA_SOURCE:-$build_root/tools/lua-source/src}
 
-# Unpacks Debian's source package in the build folder. apt's own settings are left as they are.
-download_lua_source() {
-    local home=${lua_source%/src} apt
-    [[ ! -f $lua_source/lapi.c ]] || return 0
+# download_sources FOLDER PACKAGE...: Debian's source packages. apt's settings are left as they are.
+download_sources() {
+    local home=$1 apt
     apt=(apt-get -qq -o "Dir::Etc::SourceList=$home/sources.list" -o Dir::Etc::SourceParts=-
         -o "Dir::State::Lists=$home/lists" -o "Dir::Cache=$home/cache")
     mkdir -p "$home/lists/partial" "$home/cache" && cd "$home" || return
@@ -17,7 +16,12 @@ download_lua_source() {
     apt-get indextargets --no-release-info --format 'deb-src $(REPO_URI) $(RELEASE) main' \
         'Identifier: Packages' 'Component: main' | sort -u >sources.list
     "${apt[@]}" update 2>/dev/null || true # Not every repository has sources.
-    "${apt[@]}" source --download-only lua5.4 &&
+    "${apt[@]}" source --download-only "${@:2}"
+}
+
+download_lua_source() {
+    [[ ! -f $lua_source/lapi.c ]] || return 0
+    download_sources "${lua_source%/src}" lua5.4 &&
         tar -xf lua5.4_*.orig.tar.* --strip-components 1
 }
 

@@ -41,6 +41,9 @@ clang         clang          clang                  clang         llvm
 libfuzzer     libclang-rt-dev compiler-rt           compiler-rt   llvm
 qemu-aarch64  qemu-user      qemu-user              qemu-user     -
 arm-cc        gcc-aarch64-linux-gnu,libc6-dev-arm64-cross - - -
+mingw         gcc-mingw-w64-x86-64-win32 mingw64-gcc mingw-w64-gcc mingw-w64
+wine          wine,wine64    wine                   wine          -
+emcc          emscripten     -                      emscripten    emscripten
 '
 
 # The pkg-config name of Lua 5.4.
@@ -75,6 +78,7 @@ is_present() {
     cc) [[ -n ${CC-} ]] || have cc || have gcc ;;
     libtool) have libtoolize || have glibtoolize ;;
     lua-headers) lua_package >/dev/null ;;
+    mingw) have x86_64-w64-mingw32-gcc ;;
     arm-cc) have aarch64-linux-gnu-gcc ;;
     chromium) [[ -n ${CHROMIUM-} ]] || have chromium || have chromium-browser ;;
     lua) stock_lua >/dev/null ;;
