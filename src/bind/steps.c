@@ -5,6 +5,8 @@
 #include "core/act.h"
 #include "core/archive.h"
 
+#include <limits.h>
+
 /* ---- Steps ---- */
 
 /* The stack of agent_step. */
@@ -77,7 +79,7 @@ static int give_back(lua_State *L)
     int record = lua_gettop(L);
     lua_getfield(L, record, "n");
     lua_Integer count = lua_tointeger(L, -1);
-    if (count < 0 || count > LUAI_MAXSTACK || !lua_checkstack(L, (int)count))
+    if (count < 0 || count > INT_MAX || !lua_checkstack(L, (int)count))
         raise_error(L, "the step \"%s\" has too many results", lua_tostring(L, NAME));
     for (lua_Integer i = 1; i <= count; i++)
         lua_rawgeti(L, record, i);
