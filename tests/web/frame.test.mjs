@@ -183,6 +183,32 @@ describe("the frame", () => {
       { theme: "dark" },
     ));
 
+  it("keeps every control within a narrow window, and stacks the panes in a narrower", () =>
+    withPage(view("examples/colony", "--ticks", "20"), async (page) => {
+      for (const width of [800, 400]) {
+        await page.setViewportSize({ width, height: 800 });
+        await settle(page);
+        const cut = await page
+          .locator("header :is(button, select, input):visible")
+          .evaluateAll((all) =>
+            all
+              .filter((each) => {
+                const [own, room] = [each, each.closest(".tools, header")].map((of) =>
+                  of.getBoundingClientRect(),
+                );
+                return own.left < room.left - 1 || own.right > room.right + 1;
+              })
+              .map((each) => each.ariaLabel ?? each.textContent),
+          );
+        assert.deepEqual(cut, [], `at ${width}`);
+      }
+      await press(page, "6");
+      const [keys, timeline] = await Promise.all(
+        [".pane-keys", ".pane-bottom"].map((pane) => page.locator(pane).boundingBox()),
+      );
+      assert.ok(keys.width > 380 && keys.y < timeline.y, "a pane's key brings it into sight");
+    }));
+
   it("finds one agent among 10,000, and makes rows only for those in sight", () => {
     const crowd = script(`local wits = require "wits"
       local ant = wits.brain { name = "ant", blackboard = { name = "" }, root = wits.wait(9):named "rest" }

@@ -165,7 +165,13 @@ export function virtualTable({ label, columns, choose }) {
     };
     return h(`button${kind(column)}`, { onclick, title: "Sort" }, column.title);
   });
-  const style = { "--columns": columns.map((c) => `minmax(0,${c.width ?? "1fr"})`).join(" ") };
+  const widths = columns.map((column) => column.width ?? "1fr");
+  // With less room than this it scrolls sideways, so that no column is squeezed to nothing.
+  const least = widths.map((width) => `${width.replace("fr", " * 36px")} + var(--gap)`).join(" + ");
+  const style = {
+    "--columns": widths.map((width) => `minmax(0,${width})`).join(" "),
+    "--least": `calc(${least})`,
+  };
 
   return {
     element: h("div.table", { style }, h("div.table-head", null, titles), list.element),
