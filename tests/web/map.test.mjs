@@ -196,6 +196,10 @@ test("the board says why each job waits, and lists reservations", async () => {
         ["dig #10", "waiting"],
       ],
     );
+    const tops = await page
+      .locator("#panel-jobs .table-head > *")
+      .evaluateAll((titles) => titles.map((title) => title.offsetTop));
+    assert.equal(new Set(tops).size, 1, "the columns stand side by side");
     assert.match(listed[0][6], /dwarf 1 cannot: pos.* > 3 is false/);
     assert.match(listed[3][6], /it failed 1 time/);
     assert.deepEqual(listed[7], ["dig #1", "at = (1, 0)", "high", "running", "dwarf 1", "", ""]);
@@ -219,6 +223,21 @@ test("the board says why each job waits, and lists reservations", async () => {
   };
   await withPage(address, check, { height: 1300 });
 });
+
+test("the map tells of a job that is never done before it is posted, and leads to it", () =>
+  withPage(
+    scene({
+      before: `local dig = wits.job { name = "dig", run = wits.wait(1) }
+        local sing = wits.job { name = "sing", run = wits.wait(1) }`,
+      setup: `world:spawn(walker("dwarf", wits.worker { jobs = { dig } }))`,
+      step: `if play.ticks == 3 then world:board():post(sing) end`,
+    }),
+    async (page) => {
+      await page.getByRole("button", { name: "1 job never done" }).click();
+      await page.waitForURL(/#tick=20&/);
+      assert.equal((await rows(page, "jobs"))[0][3], "nobody does this kind");
+    },
+  ));
 
 test("a job planted deep in the colony's rock comes first, and leads to its place", async () => {
   const planted =

@@ -128,7 +128,7 @@ export function iconButton(name, label, onclick) {
   return h("button.quiet.square", { title: label, "aria-label": label, onclick }, icon(name));
 }
 
-/** What a panel shows when it has nothing to show. @param {string} text */
-export function empty(text) {
-  return h("p.empty", null, text);
+/** What a panel shows when it has nothing to show. @param {...Child} words */
+export function empty(...words) {
+  return h("p.empty", null, words);
 }

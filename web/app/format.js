@@ -46,15 +46,15 @@ export function formatValue(value) {
   return `{${[...entries, ...(value.cut ? ["…"] : [])].join(", ")}}`;
 }
 
-/** A nameless act, such as a guard, is known by the one act in it. @param {Act} act @returns {string} */
-function tellingLabel(act) {
+/** A nameless act, such as a guard, is known by the one act in it. @param {Act} act @returns {Act} */
+export function tellingAct(act) {
   const inner = act.children.filter(({ name, kind }) => name || kind !== "check");
-  return act.name ?? (inner.length === 1 ? tellingLabel(inner[0]) : act.label);
+  return act.name === null && inner.length === 1 ? tellingAct(inner[0]) : act;
 }
 
 /** @param {Flap} flap */
 export function formatFlap({ acts, count, start, end }) {
-  const labels = acts.map(tellingLabel);
+  const labels = acts.map((act) => tellingAct(act).label);
   const [a, b] = labels[0] === labels[1] ? acts.map(({ path }) => path) : labels;
   return `Flaps between ${a} and ${b}: ${plural(count, "turn")} from tick ${start} to ${end}`;
 }

@@ -17,6 +17,7 @@ export function timePlot(label) {
   const now = h("div.plot-now");
   /** @type {import("uplot") | undefined} */
   let plot;
+  let drawn = ""; // the look of its lines; the plot is kept while that stays
   let tick = 0;
   let size = { width: 100, height: 70 };
 
@@ -36,11 +37,19 @@ export function timePlot(label) {
   return {
     element,
     /**
-     * Draws anew. Call it when the data or the theme has changed, not on each tick.
+     * Call it when the data or the theme has changed, not on each tick.
      * @param {number[]} ticks rising
      * @param {Line[]} lines
      */
     set(ticks, lines) {
+      /** @type {import("uplot").AlignedData} */
+      const data = [ticks, ...lines.map((line) => line.values)];
+      const look = JSON.stringify([
+        colour("line"),
+        lines.map((line) => [colour(line.colour), line.dashed]),
+      ]);
+      if (plot && look === drawn) return plot.setData(data);
+      drawn = look;
       plot?.destroy();
       const rule = { stroke: colour("line"), width: 1 };
       const axis = { stroke: colour("muted"), font: FONT, grid: rule, ticks: { show: false } };
@@ -65,7 +74,7 @@ export function timePlot(label) {
         series: [{}, ...series],
         hooks: { draw: [placeNow] },
       };
-      const made = new uPlot(options, [ticks, ...lines.map((line) => line.values)], element);
+      const made = new uPlot(options, data, element);
       const scrub = (/** @type {PointerEvent} */ event) =>
         event.buttons === 1 && seek(made.posToVal(event.offsetX, "x"));
       made.over.addEventListener("pointerdown", scrub);

@@ -77,7 +77,7 @@ const table = virtualTable({
       cell: ({ job }) => PRIORITIES[job.priority],
       sort: ({ job }) => -job.priority,
     },
-    { title: "State", width: "104px", cell: badge, sort: standingOf },
+    { title: "State", width: "2.6fr", cell: badge, sort: standingOf },
     { title: "Worker", width: "56px", cell: workersOf, sort: workersOf },
     {
       title: "Fails",

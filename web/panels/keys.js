@@ -13,6 +13,11 @@ import { sparkline } from "./keys/sparkline.js";
 
 const STALE_SHARE = 0.01; // of a growing film, after which the thumbnails are drawn again
 
+/** The ages of keys come after the keys. @param {string} a @param {string} b */
+function byName(a, b) {
+  return Number(a.startsWith("age(")) - Number(b.startsWith("age(")) || (a < b ? -1 : 1);
+}
+
 /** @param {Value} value @param {boolean} fresh */
 function valueCell(value, fresh) {
   const text = formatValue(value);
@@ -26,6 +31,13 @@ function valueCell(value, fresh) {
     class: fresh ? "fresh" : value === null ? "muted" : null,
   };
   return h("span.clip.mono.key-value", attributes, link || text);
+}
+
+/** The first and last ticks of the thumbnails: an agent's have its life alone. @param {string} kind */
+function spanOf(kind) {
+  const { film, agent } = state;
+  if (kind !== "agent" || !agent) return [film.first, film.last];
+  return [Math.max(film.first, agent.born), agent.gone ?? film.last];
 }
 
 /**
@@ -49,11 +61,9 @@ function keysPanel(kind, id, title, order) {
 
   /** @param {string} name */
   function row(name) {
+    const [first, last] = spanOf(kind);
     if (!thumbnails.has(name))
-      thumbnails.set(
-        name,
-        sparkline(owner?.keyHistory(name) ?? [], state.film.first, state.film.last),
-      );
+      thumbnails.set(name, sparkline(owner?.keyHistory(name) ?? [], first, last));
     return [
       h("span.clip.key-name", { title: name }, name),
       valueCell(now[name], JSON.stringify(now[name]) !== JSON.stringify(before[name])),
@@ -84,18 +94,19 @@ function keysPanel(kind, id, title, order) {
     },
 
     update({ film, tick, key }) {
-      const span = film.last - film.first;
-      if (owner !== ownerOf(kind) || Math.abs(film.last - drawnTo) > span * STALE_SHARE) {
-        [owner, drawnTo] = [ownerOf(kind), film.last];
+      const [first, last] = spanOf(kind);
+      const span = last - first;
+      if (owner !== ownerOf(kind) || Math.abs(last - drawnTo) > span * STALE_SHARE) {
+        [owner, drawnTo] = [ownerOf(kind), last];
         thumbnails.clear();
       }
       [now, before] = [tick, Math.max(film.first, tick - 1)].map((t) => owner?.keys(t) ?? {});
-      const names = Object.keys(now).sort();
+      const names = Object.keys(now).sort(byName);
       setText(subject, owner?.name ?? "");
       none.hidden = names.length > 0;
       list.element.hidden = !none.hidden;
       marker.hidden = !none.hidden;
-      marker.style.setProperty("--now", String((tick - film.first) / (span || 1)));
+      marker.style.setProperty("--now", String((tick - first) / (span || 1)));
       marker.style.height = `calc(${names.length} * var(--row))`;
       list.set(names, key?.owner === kind ? names.indexOf(key.name) : -1);
     },

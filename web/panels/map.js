@@ -7,7 +7,8 @@ import { showPanel } from "../app/panes.js";
 import { shortcut } from "../app/shortcuts.js";
 import { chooseAgent, state, touch } from "../app/state.js";
 import { seriesOf } from "../app/theme.js";
-import { chooseJob, neverDone, postings, shared } from "./scenery/board.js";
+import { stopAt } from "../app/transport.js";
+import { chooseJob, hopelessJobs, neverDone, postings, shared } from "./scenery/board.js";
 import { PLANES } from "./scenery/camera.js";
 import { uses } from "./scenery/channels.js";
 import { swatches } from "./scenery/ground.js";
@@ -137,6 +138,8 @@ function showControls() {
 const legend = h("div.map-legend");
 const alarm = h("button.link.map-alarm", {
   onclick: () => {
+    const isHere = postings().some(({ id, trouble }) => trouble && neverDone(id));
+    if (hopelessJobs().size && !isHere) stopAt(state.film.last);
     shared.filter = "trouble";
     showPanel("jobs");
   },
@@ -166,9 +169,11 @@ function showLegend({ figures, heat }) {
 
 function showAlarm() {
   const troubled = postings().filter(({ trouble }) => trouble);
-  const never = troubled.filter(({ id }) => neverDone(id)).length;
-  const words = `${plural(troubled.length, "job")} in trouble${never ? `, ${never} never done` : ""}`;
-  alarm.hidden = !troubled.length;
+  const never = hopelessJobs().size;
+  const words = troubled.length
+    ? `${plural(troubled.length, "job")} in trouble${never ? `, ${never} never done` : ""}`
+    : `${plural(never, "job")} never done`;
+  alarm.hidden = !troubled.length && !never;
   alarm.classList.toggle("error", never > 0);
   if (alarm.textContent !== words) fill(alarm, icon("error"), words);
 }

@@ -4,6 +4,7 @@ import { empty, fill, h, setText } from "../app/dom.js";
 import { showPanel } from "../app/panes.js";
 import { state, touch } from "../app/state.js";
 import { currentViews } from "./acts/views.js";
+import { piecesOf } from "./source/lua.js";
 
 /** @import { Act } from "../film/types.js" */
 
@@ -36,6 +37,11 @@ function mark(line, name) {
   shown.marked.push(row);
 }
 
+/** @param {import("./source/lua.js").Piece} piece */
+function coloured({ text, kind }) {
+  return kind ? h(`span.lua-${kind}`, null, text) : text;
+}
+
 function update() {
   const running = currentViews().filter(({ status }) => status === "running");
   if (asked?.act !== state.act) asked = undefined;
@@ -48,7 +54,7 @@ function update() {
   }
   const moved = where !== shown.where || lines !== shown.lines;
   if (lines !== shown.lines) {
-    const rows = lines.map((text) => h("div", null, text));
+    const rows = piecesOf(lines).map((pieces) => h("div", null, pieces.map(coloured)));
     fill(body, rows);
   }
   for (const row of shown.marked) row.removeAttribute("class");

@@ -1,10 +1,13 @@
 // The chosen agent's acts at the tick, of every style, as one tree.
 
 import { empty, fill, h, icon } from "../app/dom.js";
+import { tellingAct } from "../app/format.js";
 import { selectAct, state, touch } from "../app/state.js";
 import { currentViews, lineage } from "./acts/views.js";
 import {
   keyPhrases,
+  neverBadge,
+  neverRuns,
   parameterPhrases,
   reasonLine,
   statePhrases,
@@ -90,10 +93,17 @@ function particulars(view) {
   );
 }
 
+/** The act that a closed, nameless one leads to, as `flee` is for its guard. @param {Act} act */
+function hiddenBy(act) {
+  const inner = tellingAct(act);
+  return inner !== act && (inner.name || !inner.children.length) ? inner : undefined;
+}
+
 /** @param {ActView} view */
 function row(view) {
   const { act, status, reasons, children } = view;
   const open = isOpen(view);
+  const inner = open ? undefined : hiddenBy(act);
   const left = timeLeft(view);
   const said = (/** @type {string} */ phrase) => reasons.some(({ source }) => source === phrase);
   const given = parameterPhrases(act)
@@ -123,6 +133,7 @@ function row(view) {
         ? h("span.tree-twist", { onpointerdown }, icon(open ? "down" : "right"))
         : h("span.tree-twist"),
       h("span.tree-name.clip", { title: act.path }, titleOf(act)),
+      inner && h("span.tree-inner", null, `› ${inner.label}`),
       h(
         "span.muted.clip.grow",
         { title: given },
@@ -130,6 +141,7 @@ function row(view) {
         h("code", null, given),
       ),
       left && h("span.badge", null, left),
+      inner && neverRuns(inner) && neverBadge(),
       statusBadge(view),
     ),
     reasons.map(reasonLine),

@@ -35,7 +35,7 @@ function sentence(why) {
 
 /** @param {Flap} flap @param {boolean} now */
 function flapNote(flap, now) {
-  const link = !now && h("button.link", { onclick: () => stopAt(flap.start) }, "Go there");
+  const link = !now && goLink("Go there", flap.start);
   return h("p.note.flapping", null, icon("flap"), h("span", null, `${formatFlap(flap)}. `, link));
 }
 
@@ -45,11 +45,17 @@ function errorNote(error) {
   return h("p.note.error", null, icon("error"), h("span", null, `${error.cause} `, link));
 }
 
-/** @param {Agent} agent @param {number} tick */
-function silence(agent, tick) {
-  if (tick < agent.born) return `It is not there until tick ${agent.born}.`;
-  if (tick >= (agent.gone ?? Infinity)) return `It left at tick ${agent.gone}.`;
-  return agent.thinks ? "It was not being watched at this tick." : "Its brain has no root act.";
+/** @param {string} text @param {number} tick */
+function goLink(text, tick) {
+  return h("button.link", { onclick: () => stopAt(tick) }, text);
+}
+
+/** Why there is no reason, and the way to a tick that has one. @param {Agent} agent @param {number} tick */
+function silence({ born, gone, thinks }, tick) {
+  if (tick < born) return empty(`It is not there until tick ${born}. `, goLink("Go there", born));
+  if (gone !== null && tick >= gone)
+    return empty(`It left at tick ${gone}. `, gone > born && goLink("Go to its last", gone - 1));
+  return empty(thinks ? "It was not being watched at this tick." : "Its brain has no root act.");
 }
 
 /** @type {import("../app/panes.js").Panel} */
@@ -76,7 +82,7 @@ export default {
     const errors = film.errors.slice(from, to).filter((error) => error.agent === agent.id);
     const content = JSON.stringify([
       agent.id,
-      why || silence(agent, tick),
+      why || silence(agent, tick).textContent,
       flap && formatFlap(flap),
       !current,
       errors.map((e) => e.cause),
@@ -87,7 +93,7 @@ export default {
       body,
       errors.map(errorNote),
       current && flapNote(current, true),
-      why ? sentence(why) : empty(silence(agent, tick)),
+      why ? sentence(why) : silence(agent, tick),
       !current && flap && flapNote(flap, false),
     );
   },

@@ -3,7 +3,7 @@
 import { svg } from "../../app/dom.js";
 import { selectAct } from "../../app/state.js";
 import { flatten, partsOf, runningUnder, selecting } from "./views.js";
-import { childAt, parameterPhrases, parametersOf, targetOf } from "./words.js";
+import { childAt, neverRuns, parameterPhrases, parametersOf, targetOf } from "./words.js";
 
 /** @import { Act, ActView } from "../../film/types.js" */
 /** @typedef {{x: number, y: number}} Point */
@@ -20,12 +20,16 @@ function shorten(text, letters) {
 function labelOf(transition) {
   /** @type {string[]} */
   const lines = [];
-  for (const word of parameterPhrases(transition).join(", ").split(" ")) {
+  // An operator stays with what is on both sides of it.
+  const words = parameterPhrases(transition)
+    .join(", ")
+    .split(/(?<![-+*/<>=]) (?![-+*/<>=~]+ )/);
+  for (const word of words) {
     const fits = `${lines.at(-1)} ${word}`.length <= LABEL_LETTERS;
     const joins = lines.length > 0 && (fits || lines.length === LABEL_LINES);
     lines.push(joins ? `${lines.pop()} ${word}` : word);
   }
-  return lines.map((line) => shorten(line, LABEL_LETTERS + 2));
+  return lines.map((line) => shorten(line, LABEL_LETTERS + 5));
 }
 
 /** Those from any state, then each state's own. @param {ActView} machine */
@@ -110,10 +114,11 @@ function stateShape(view, at) {
   const { act, status, details } = view;
   const { final } = parametersOf(act);
   const inner = flatten(view).find((each) => each.act.kind === "machine");
-  const note =
-    runningUnder(view) ?? (final ? parameterPhrases(act).join() : details?.left ? "previous" : "");
+  const never = neverRuns(act);
+  const history = details?.left ? "previous" : never ? "never" : "";
+  const note = runningUnder(view) ?? (final ? parameterPhrases(act).join() : history);
   return svg(
-    `g.machine-state.${status}`,
+    `g.machine-state.${status}${never ? ".machine-never" : ""}`,
     { ...selecting(act), "data-state": act.label },
     svg("title", null, inner ? `${act.label} holds a machine` : act.label),
     box(at),
@@ -136,6 +141,26 @@ function stateShape(view, at) {
   );
 }
 
+/** Its ground hides the lines behind it, which would pass for minus signs. @param {string[]} lines @param {Point} at */
+function caption(lines, { x, y }) {
+  return lines.flatMap((line, i) => {
+    const middle = { x, y: y + (i - (lines.length - 1) / 2) * LINE };
+    const [width, height] = [line.length * LETTER, LINE + 1]; // with no seam between two
+    const ground = svg("rect", { x: x - width / 2, y: middle.y - height / 2, width, height });
+    return [ground, svg("text", middle, line)];
+  });
+}
+
+/** @param {ActView} transition @param {SVGElement[]} shapes */
+function edgeShape({ act, details, reasons }, shapes) {
+  return svg(
+    `g.machine-edge${details?.taken ? ".machine-taken" : reasons.length ? ".machine-applies" : ""}`,
+    selecting(act),
+    svg("title", null, reasons[0]?.text ?? parameterPhrases(act).join(", ")),
+    shapes,
+  );
+}
+
 /** @param {ActView} machine */
 export function diagram(machine) {
   const graph = layouts.get(machine.act) ?? layOut(machine);
@@ -144,21 +169,17 @@ export function diagram(machine) {
   );
   const { width, height } = graph.graph();
   const [start, any] = [graph.node(START), graph.node(ANY)];
-  const arrows = transitionsOf(machine).map(({ act, details, reasons }) => {
+  const transitions = transitionsOf(machine);
+  const arrows = transitions.map((view) => {
+    const { act } = view;
     const edge = edges.get(`${act.id}`);
-    const { x, y } = edge;
     const returns = targetOf(act) === act.parent;
     const points = returns ? loop(graph.node(`${act.parent?.id}`), edge) : edge.points;
-    return svg(
-      `g.machine-edge${details?.taken ? ".machine-taken" : reasons.length ? ".machine-applies" : ""}`,
-      selecting(act),
-      svg("title", null, reasons[0]?.text ?? parameterPhrases(act).join(", ")),
-      arrow(points),
-      labelOf(act).map((line, i, { length }) =>
-        svg("text", { x, y: y + (i - (length - 1) / 2) * LINE }, line),
-      ),
-    );
+    return edgeShape(view, arrow(points));
   });
+  const labels = transitions.map((view) =>
+    edgeShape(view, caption(labelOf(view.act), edges.get(`${view.act.id}`))),
+  );
   // It shrinks to fit, but no further than can be read.
   const style = {
     "max-width": `${width * 1.2}px`,
@@ -180,6 +201,7 @@ export function diagram(machine) {
       arrow(edges.get(START).points),
     ),
     arrows,
+    labels,
     any &&
       svg("g.machine-state.machine-any", null, box(any), svg("text", { x: any.x, y: any.y }, ANY)),
     partsOf(machine, "state").map((view) => stateShape(view, graph.node(`${view.act.id}`))),

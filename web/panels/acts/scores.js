@@ -63,6 +63,7 @@ export function scorePlot() {
         { colour: "muted", dashed: true, values: ticks.map(() => threshold) },
         ...scores.map((values, i) => ({ colour: seriesOf(options[i].label), values })),
       ]);
+      plot.element.querySelector(".utility-strip")?.remove();
       plot.element.querySelector(".u-over")?.append(runningStrip(track, options));
     },
   };

@@ -4,7 +4,7 @@ import { h } from "../../app/dom.js";
 import { formatNumber, formatValue } from "../../app/format.js";
 import { state } from "../../app/state.js";
 
-/** @import { Act, ActView, Reason } from "../../film/types.js" */
+/** @import { Act, ActView, Reason, Track } from "../../film/types.js" */
 
 /** @type {Record<string, string[]>} Positions and codes, which mean nothing to the script's author. */
 const INNER_PARAMETERS = {
@@ -25,7 +25,7 @@ const INNER_PARAMETERS = {
 };
 
 const INNER_STATE = /** @type {Record<string, string[]>} */ ({
-  coroutine: ["waiting"],
+  act: ["waiting"],
   desire: ["fingerprint", "steady_until"],
   goal: ["tests", "refusal", "print", "refused_print"],
   htn: ["plan", "result"],
@@ -50,12 +50,20 @@ const TUNING = "pause growth longest demote cares patience smooth node_limit mem
 /** Parameters that are clear without their names. */
 const BARE = ["condition", "assignments", "input", "when"];
 
+/** @type {Record<string, string>} A film leaves out a zero, but these are always given. */
+const ALWAYS_GIVEN = { cooldown: "seconds", option: "weight", utility: "threshold" };
+
+/** The parts that their owner starts when it chooses them. */
+const CHOICES = ["state", "option", "desire", "job", "operator"];
+
 /** By the sets of endings of src/acts/machine.h. */
 const ENDINGS = ["", "success", "failure", "either way"];
 
 /** @param {Act} act @returns {Record<string, any>} */
 export function parametersOf(act) {
-  return act.details?.parameters ?? {};
+  const given = act.details?.parameters ?? {};
+  const always = ALWAYS_GIVEN[act.kind];
+  return always ? { [always]: 0, ...given } : given;
 }
 
 /** @param {string} name @param {any} value @returns {string} */
@@ -64,6 +72,7 @@ function parameterText(name, value) {
   if (value === true) return name;
   if (name === "seconds") return `${formatNumber(value)} s`;
   const text = typeof value === "string" ? value : [value].flat().map(formatValue).join(", ");
+  if (name === "args") return `(${text})`;
   return BARE.includes(name) ? text : `${name} ${text}`;
 }
 
@@ -132,9 +141,32 @@ export function reasonLine({ text, result }) {
   return h(`div.act-reason${tone}`, null, text);
 }
 
+/** @type {WeakMap<Track, Map<Act, boolean>>} */
+const unused = new WeakMap();
+
+/** Whether a choice, or an act with a name, is never started in a finished film. @param {Act} act */
+export function neverRuns(act) {
+  const { film, track } = state;
+  if (film.live || !track || !(CHOICES.includes(act.kind) || (act.name && !act.part))) return false;
+  const known = unused.get(track) ?? new Map(track.runs.map((run) => [run.act, false]));
+  unused.set(track, known);
+  // A condition that ends at once leaves no run, but it does leave a status.
+  if (!known.has(act))
+    known.set(
+      act,
+      track.history(act, "status").every(({ value = "idle" }) => value === "idle"),
+    );
+  return !!known.get(act);
+}
+
 /** @param {ActView} view */
-export function statusBadge({ status }) {
-  return status !== "idle" && h(`span.badge.${status}`, null, status);
+export function statusBadge({ act, status }) {
+  if (status !== "idle") return h(`span.badge.${status}`, null, status);
+  return neverRuns(act) && neverBadge();
+}
+
+export function neverBadge() {
+  return h("span.badge.never", { title: "This agent never starts it in the whole film" }, "never");
 }
 
 /** A bar that is filled to a share, with a mark at another. @param {number} share @param {number} [mark] */

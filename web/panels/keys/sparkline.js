@@ -38,9 +38,11 @@ export function sparkline(changes, first, last) {
     Math.round(((tick - first) / (last - first || 1)) * WIDTH);
   const marks = () =>
     [...new Set(changes.slice(1).map(({ tick }) => column(tick)))].map((x) => `M${x} 4v6`).join("");
+  const [begin, end] = [changes[0], changes.at(-1)];
+  const to = end && end.value === undefined ? column(end.tick) : WIDTH;
   const d = changes.some(({ value }) => level(value) !== null)
     ? line(changes, column)
-    : `M0 7H${WIDTH}${marks()}`;
+    : `M${begin ? Math.max(0, column(begin.tick)) : 0} 7H${to}${marks()}`;
   const attributes = {
     viewBox: `0 0 ${WIDTH} ${HEIGHT}`,
     preserveAspectRatio: "none",

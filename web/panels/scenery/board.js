@@ -65,15 +65,20 @@ export function postings() {
 /** @type {WeakMap<Film, Set<number>>} */
 const hopeless = new WeakMap();
 
-/** Whether it is still in trouble when the film ends. @param {number} id */
-export function neverDone(id) {
+/** The jobs that are still in trouble when the film ends. @returns {Set<number>} */
+export function hopelessJobs() {
   const { film } = state;
-  if (film.live) return false;
+  if (film.live) return new Set();
   if (!hopeless.has(film)) {
     const atEnd = [...read("job", film.last), ...read("dropped", film.last)];
     hopeless.set(film, new Set(atEnd.filter((each) => each.trouble).map((each) => each.id)));
   }
-  return !!hopeless.get(film)?.has(id);
+  return hopeless.get(film) ?? new Set();
+}
+
+/** @param {number} id */
+export function neverDone(id) {
+  return hopelessJobs().has(id);
 }
 
 /** "mine #3". @param {number} id */
