@@ -39,6 +39,7 @@ typedef struct {
     overlay drawn;               /* what wits_overlay last gave */
     struct path_search *search;  /* of wits_find_path */
     ARRAY(wits_path_step) steps; /* what wits_get_path last gave */
+    ARRAY(wits_job) after;       /* what wits_get_job_def last gave */
     struct assignment *assigner; /* made by the first wits_assign */
     recorder *recording;         /* NULL unless one is being made */
     struct taps *taps;           /* NULL unless one has been */

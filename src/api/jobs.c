@@ -94,6 +94,35 @@ wits_status wits_post_job(wits_world *w, const wits_job_def *given, wits_job *id
     return api_status(w, fine);
 }
 
+/* `after` is a copy, as a change rewrites the job's own list while it reads the def's. */
+wits_status wits_get_job_def(wits_world *w, wits_job id, wits_job_def *given)
+{
+    if (!w)
+        return WITS_ERROR_ARGUMENT;
+    api_side *api = api_of(w);
+    wits_job_def def;
+    bool sized = api_given(w, given, "def") && api_read_def(&def, sizeof def, given, &w->fault);
+    const job *found = sized ? api_job(w, id) : NULL;
+    if (!found ||
+        !(array_reserve(w->mem, &api->after, found->after.count) || fault_no_memory(&w->fault)))
+        return api_failure(w);
+    for (uint32_t i = 0; i < found->after.count; i++)
+        api->after.items[i] = found->after.items[i];
+    def = (wits_job_def){
+        .size = given->size,
+        .board = found->board->name ? found->board->name->bytes : NULL,
+        .kind = found->trade->name->bytes,
+        .priority = found->priority,
+        .crew = found->crew,
+        .worker = found->named,
+        .notify = wits_alive(w, found->notify) ? found->notify : 0,
+        .after = api->after.items,
+        .after_count = found->after.count,
+    };
+    memcpy(given, &def, def.size < sizeof def ? def.size : sizeof def);
+    return WITS_OK;
+}
+
 wits_status wits_change_job(wits_world *w, wits_job id, const wits_job_def *given)
 {
     if (!w)

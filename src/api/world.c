@@ -170,6 +170,7 @@ void wits_world_destroy(wits_world *w)
     assignment_free(api_of(w)->assigner);
     path_search_free(api_of(w)->search);
     array_free(w->mem, &api_of(w)->steps);
+    array_free(w->mem, &api_of(w)->after);
     memory_free(w->mem, w->api, sizeof(api_side));
     w->api = NULL;
     release(w, private_lua);

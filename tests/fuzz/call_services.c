@@ -85,6 +85,9 @@ static wits_status use_job(caller *c, wits_world *w)
     keep_handle(&c->jobs, wits_job_of(w, pick_agent(c)));
     wits_job job = pick_handle(c, &c->jobs);
     look_at(wits_why_job(w, job));
+    wits_job_def terms = wits_default_job_def();
+    if (wits_get_job_def(w, job, &terms) == WITS_OK)
+        look_at(terms.kind);
     const wits_job_ending *ending = wits_next_job_ending(w);
     if (ending) {
         look_at(ending->kind);

@@ -75,6 +75,44 @@ START_TEST(a_failed_job_is_signalled_and_changed)
 }
 END_TEST
 
+START_TEST(one_term_is_changed_and_the_rest_are_kept)
+{
+    host h = {0};
+    wits_world *w = open_world(&h, dwarf);
+    wits_agent ann = spawn(w, "dwarf"), bo = spawn(w, "dwarf");
+    wits_job first, second;
+    wits_job_def def = mining(&east), now = wits_default_job_def();
+    ASSERT_OK(w, wits_post_job(w, &def, &first));
+    def = (wits_job_def){sizeof def, "deep", "mine", &east,  1, WITS_PRIORITY_LOW,
+                         1,          ann,    bo,     &first, 1};
+    ASSERT_OK(w, wits_post_job(w, &def, &second));
+
+    ASSERT_OK(w, wits_get_job_def(w, second, &now));
+    ck_assert_int_eq(now.priority, WITS_PRIORITY_LOW);
+    now.priority = WITS_PRIORITY_URGENT;
+    ASSERT_OK(w, wits_change_job(w, second, &now));
+    ck_assert_str_eq(wits_why_job(w, second), "mine #2 (urgent) waits for mine #1");
+    now = wits_default_job_def();
+    ASSERT_OK(w, wits_get_job_def(w, second, &now));
+    ck_assert(now.worker == ann && now.notify == bo && now.crew == 1 && !now.arg_count);
+    ck_assert(now.after_count == 1 && now.after[0] == first);
+    ck_assert_str_eq(now.board, "deep");
+    ck_assert_str_eq(now.kind, "mine");
+
+    /* What it gives is always fit to hand back. */
+    ASSERT_OK(w, wits_despawn(w, bo));
+    ASSERT_OK(w, wits_get_job_def(w, second, &now));
+    ck_assert_uint_eq(now.notify, 0);
+    ASSERT_OK(w, wits_change_job(w, second, &now));
+
+    ASSERT_FAILS(w, wits_get_job_def(w, second, NULL), WITS_ERROR_ARGUMENT, "`def`");
+    ASSERT_FAILS(w, wits_get_job_def(w, second, &(wits_job_def){0}), WITS_ERROR_ARGUMENT, "size");
+    ASSERT_OK(w, wits_despawn(w, ann));
+    ASSERT_FAILS(w, wits_get_job_def(w, second, &now), WITS_ERROR_HANDLE, "job 2 has ended");
+    close_world(&h);
+}
+END_TEST
+
 START_TEST(misuse_is_named)
 {
     host h = {0};
@@ -170,5 +208,6 @@ START_TEST(jobs_survive_the_failure_of_any_allocation)
 END_TEST
 
 SUITE("api job", a_host_posts_jobs_and_reads_their_endings, a_failed_job_is_signalled_and_changed,
-      misuse_is_named, ended_jobs_leave_nothing_behind_in_one_that_they_waited_for,
+      one_term_is_changed_and_the_rest_are_kept, misuse_is_named,
+      ended_jobs_leave_nothing_behind_in_one_that_they_waited_for,
       jobs_survive_the_failure_of_any_allocation)

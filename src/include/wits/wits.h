@@ -115,7 +115,7 @@ typedef struct wits_world_def {
     wits_run_tasks_fn *run_tasks; /* NULL: everything runs on the calling thread */
     uint32_t threads;
     uint64_t path_budget; /* work for all path searches in one tick; 0: no limit */
-    uint64_t job_budget;  /* pairs of thread and job that a board weighs in one tick; 0: no limit */
+    uint64_t job_budget;  /* pairs of worker and job that a board weighs in one tick; 0: no limit */
 } wits_world_def;
 
 /* Fills in the first `size` bytes of a def. For FFIs; C calls wits_default_world_def. */
@@ -387,8 +387,12 @@ static inline wits_job_def wits_default_job_def(void)
 
 WITS_API wits_status wits_post_job(wits_world *world, const wits_job_def *def, wits_job *job);
 
+/* Fills in a def, whose `size` you have set, with the job's terms as they stand and no args. Its
+ * `after` lasts until the next call of this function, and its names for as long as the job. */
+WITS_API wits_status wits_get_job_def(wits_world *world, wits_job job, wits_job_def *def);
+
 /* Sets the args that the def lists, and takes its priority, crew, worker, notify and after in place
- * of the job's. Its board and kind are not read. */
+ * of the job's: start from wits_get_job_def to keep the rest. Its board and kind are not read. */
 WITS_API wits_status wits_change_job(wits_world *world, wits_job job, const wits_job_def *def);
 WITS_API wits_status wits_cancel_job(wits_world *world, wits_job job);
 
