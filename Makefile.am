@@ -82,6 +82,11 @@ dist_meta_DATA = $(meta_lua)
 kitmetadir = $(metadir)/wits
 kitmeta_DATA = lua/wits/kit.lua
 
+# ---- The wrapper for LuaJIT ----
+
+luajitdir = $(datadir)/lua/5.1/wits_ffi
+dist_luajit_DATA = $(luajit_lua)
+
 # ---- The command ----
 
 bin_PROGRAMS = wits
@@ -202,6 +207,7 @@ tests_fuzz_libfuzzer_LDFLAGS = -fsanitize=fuzzer
 
 EXTRA_DIST = $(library_lua) $(command_lua) $(other_files) LICENSE \
   wits.pc.in wits-inspect.pc.in wits-dev-1.rockspec build-aux/amalgamate $(manual_lua) \
+  build-aux/ffi-declarations.lua \
   $(web_files) package.json package-lock.json eslint.config.js build-aux/embed-page \
   build-aux/embed-lua build-aux/seal-archive .clang-format .clang-tidy .luacheckrc .luarc.json
 

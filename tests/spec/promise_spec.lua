@@ -58,6 +58,32 @@ describe("the public surface", function()
     assert(added == "", "if these are to be public for good, add them to promised.txt:\n" .. added)
   end)
 
+  it("has the Lua API's names in the LuaJIT wrapper, but for what only a host needs", function()
+    local wrapper = {}
+    for owner, parts in pairs(now) do
+      local twin, renamed = owner:gsub("^(%l+ wits)_ffi", "%1")
+      if renamed > 0 and (now[twin] or owner:find "^class") then
+        wrapper[twin] = parts
+      end
+    end
+    local own = {}
+    for line in only_in(wrapper, now):gmatch "[^\n]+" do
+      local owner, parts = line:match "^(.-): (.*)$"
+      local names = {}
+      for name in parts:gmatch "[^; ]+" do
+        names[#names + 1] = name
+      end
+      table.sort(names)
+      own[owner] = table.concat(names, " ")
+    end
+    assert.same({
+      ["class wits"] = "TABLE open",
+      ["class wits.Command"] = "agent args host_id id kind name reason resumed",
+      ["class wits.World"] = "commands complete load_file load_string reload_file reload_string",
+      ["class wits.WorldOptions"] = "memory_limit on_print scripts",
+    }, own)
+  end)
+
   it("is read as it is written", function()
     assert.same({ "wits_status (wits_world *, double)" }, now["function wits_tick"])
     assert.same({ "1 double x, y, z", "no more than 1" }, now["struct wits_vec"])

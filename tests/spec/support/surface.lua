@@ -115,6 +115,11 @@ function surface.lua()
     end
   end
   read_annotations(read "lua/wits/kit.lua", members, parameters)
+  for file in lfs.dir(surface.ROOT .. "lua/wits_ffi") do
+    if file:find "%.lua$" then
+      read_annotations(read("lua/wits_ffi/" .. file), members, parameters)
+    end
+  end
   members["wits.kit.Request"] = nil -- the kit's own
   return members, parameters
 end
