@@ -37,6 +37,7 @@ configure_variant() {
     strict) options+=(--enable-werror CFLAGS=-O2) ;;
     gcc-O? | clang-O?) options+=(--disable-shared "CC=${1%-*}" "CFLAGS=-${1#*-}") ;;
     no-hooks) options+=("CPPFLAGS=${CPPFLAGS-} -DWITS_NO_HOOKS") ;;
+    lua-source) options+=(--disable-static CFLAGS=-O0 "--with-lua-source=${lua_source:?}") ;;
     arm) options+=("${arm_options[@]}") ;;
     # WITS_PLAIN_C takes the branches that MSVC would. Having it here spares a build.
     lua-5.*) options+=(--disable-static CFLAGS=-O0 CPPFLAGS=-DWITS_PLAIN_C LUA_PC=lua
@@ -70,7 +71,7 @@ make_variant() {
 }
 
 # build VARIANT MAKE-ARGUMENT...: the variants are default, sanitize, strict, dist, arm, fuzz,
-# no-hooks, windows, wasm, and those such as clang-O2 and lua-5.5.0.
+# no-hooks, lua-source, windows, wasm, and those such as clang-O2 and lua-5.5.0.
 build() {
     mkdir -p "$build_root/$1"
     {

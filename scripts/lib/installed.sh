@@ -8,7 +8,7 @@ declared_names() {
     sed -n 's/^WITS_API[^(]*[ *]\(wits_[a-z0-9_]*\)(.*/\1/p' "$@"
 }
 
-# exported_names INCLUDE-FOLDER: those of libwits. A few more are private, for libwits-inspect and the LuaJIT wrapper.
+# exported_names INCLUDE-FOLDER: those of libwits. A few are private, for libwits-inspect and wits_ffi.
 exported_names() {
     declared_names "$1"/wits/{wits,lua}.h "$root"/src/api/{live,ffi}.h
 }

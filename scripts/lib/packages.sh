@@ -24,6 +24,12 @@ shellcheck    shellcheck     ShellCheck             shellcheck    shellcheck
 scipy         python3-scipy  python3-scipy          python-scipy  scipy
 jansson       libjansson-dev jansson-devel          jansson       jansson
 zlib          zlib1g-dev     zlib-devel             zlib          zlib
+luajit        luajit         luajit                 luajit        luajit
+love          love           love                   love          love
+xvfb-run      xvfb           xorg-x11-server-Xvfb   xorg-server-xvfb -
+xauth         xauth          xorg-x11-xauth         xorg-xauth    -
+mesa          libgl1,libgl1-mesa-dri mesa-dri-drivers mesa        -
+zip           zip            zip                    zip           zip
 sdl2          libsdl2-dev    SDL2-devel             sdl2-compat   sdl2
 mpirun        openmpi-bin    openmpi                openmpi       open-mpi
 ip            iproute2       iproute                iproute2      -
@@ -84,6 +90,8 @@ is_present() {
     lua) stock_lua >/dev/null ;;
     scipy) python_with_scipy >/dev/null ;;
     libfuzzer) compgen -G "$(clang -print-resource-dir 2>&1)/lib/*/libclang_rt.fuzzer*" >/dev/null ;;
+    mesa) compgen -G '/usr/lib*/dri/swrast_dri.so' >/dev/null ||
+        compgen -G '/usr/lib/*/dri/swrast_dri.so' >/dev/null ;;
     graphviz) have dot ;;
     ip) PATH=$PATH:/usr/sbin:/sbin have ip ;;
     jansson | sdl2 | zlib) pkg-config --exists "$1" 2>/dev/null ;;
