@@ -8,13 +8,14 @@
 
 #ifdef _WIN32
 
-/* As in <windows.h>, whose macros would clash with the engine's names in a one-file build. */
-__declspec(dllimport) int __stdcall MoveFileExA(const char *, const char *, unsigned long);
-enum { REPLACING_EXISTING = 1 };
-
 /* The C library's rename refuses a name that is taken. */
 static int rename_over(lua_State *L)
 {
+    /* As in <windows.h>, whose macros would clash with the engine's names in the amalgamation. */
+    extern __declspec(dllimport) int __stdcall MoveFileExA(const char *, const char *,
+                                                           unsigned long);
+    enum { REPLACING_EXISTING = 1 };
+
     if (MoveFileExA(luaL_checkstring(L, 1), luaL_checkstring(L, 2), REPLACING_EXISTING)) {
         lua_pushboolean(L, true);
         return 1;
