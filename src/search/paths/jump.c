@@ -455,7 +455,7 @@ path_status jump_take_up(void *state, const jump_note *notes, uint32_t count, co
             return PATH_NONE;
         if (!reach(j, at, cost, note->parent, note->arrival, note->turns))
             return PATH_OUT_OF_MEMORY;
-        if (j->nodes.count != note - notes + 1)
+        if (j->nodes.count != (size_t)(note - notes) + 1)
             return PATH_NONE;
         j->bucket = estimate(j, at, cost) >> BUCKET_BITS;
         if (!note->waiting)
