@@ -125,6 +125,7 @@ port_busted() (
     for archive in *.orig.tar.*; do
         mkdir -p "${archive%%_*}" && tar -xf "$archive" -C "${archive%%_*}" --strip-components 1
     done
+    sed -i 's/LUA_VERSION_NUM <= 504/LUA_VERSION_NUM <= 505/' lua-filesystem/src/lfs.c
     mkdir -p "$modules/term" "$1/share/lua/5.5" &&
         "${compile[@]}" -o "$modules/lfs.so" lua-filesystem/src/lfs.c &&
         "${compile[@]}" -o "$modules/term/core.so" lua-term/core.c &&
