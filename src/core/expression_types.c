@@ -108,6 +108,9 @@ bool term_typing(const expression *in, const term *t, term_type a, term_type b, 
         return type_field(in, t, a, result, into);
     case TERM_DISTANCE:
         *result = WITS_NUMBER;
+        if (a == WITS_AGENT || b == WITS_AGENT)
+            return refuse(in, a == WITS_AGENT ? t->a : t->b, WITS_AGENT, "a vec", into) ||
+                   fault_append(into, "; add .pos to it");
         return alike(in, t, a, b, WITS_VEC, into);
     case TERM_ADD:
     case TERM_SUBTRACT:

@@ -108,6 +108,7 @@ describe("an expression", function()
       ["mood .. 'x'"] = "..", ["#bag > 0"] = "#", ["n & 1"] = "&", ["n << 1"] = "<<",
       ["bag.size > 0"] = "table", ["mood + 1"] = "string", ["yes < 1"] = "boolean",
       ["pos.w"] = "w", ["abs(1, 2)"] = "abs", ["clam(1, 2, 3)"] = "clamp",
+      ["distance(self, pos)"] = "self is an agent, not a vec", ["distance(pos, self)"] = ".pos",
       ["distance(n, pos)"] = "vec", ["modo == 'calm'"] = '"mood"',
     } do
       refuses(function() wits.brain { blackboard = keys, root = wits.check(source) } end,
