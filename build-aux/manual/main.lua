@@ -10,7 +10,7 @@ for index, name in ipairs(require "wits.cli.commands") do
   for _, part in ipairs(parts) do
     flags[#flags + 1] = part.name ~= "--" and part.name and part or nil
     if part.value then
-      part.takes_file = part.value:find "FILE" or part.value:find "PATH" or part.value:find "DIR"
+      part.takes_file = part.value:find "FILE" or part.value:find "PATH"
         or part.value:find "FOLDER" or part.value:find "RECORDING"
     end
   end

@@ -30,7 +30,7 @@ castaway.brain = wits.brain {
   name = "castaway",
   blackboard = {
     axe = false, fire = false, fish = false, raft = false, wood = 0,
-    hunger = wits.need { rate = 2, value = 49 },
+    hunger = wits.need { rate = 2, default = 49 },
   },
   root = wits.planner {
     domain = castaway.domain,

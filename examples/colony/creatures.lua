@@ -58,7 +58,7 @@ creatures.dwarf = wits.brain {
     tiredness = wits.need { rate = 0.6 },
     boredom = wits.need { rate = 0.7 },
     loneliness = wits.need { rate = 0.6 },
-    fear = wits.need { rate = -2, value = 0 }, -- it grows with each blow
+    fear = wits.need { rate = -2, default = 0 }, -- it grows with each blow
   },
   on = { hit = function(self) self.fear = self.fear + 18 end },
   watch = mortal,

@@ -56,7 +56,7 @@ local brain = wits.brain {
   blackboard = {
     corner = vec(), pos = vec(), larder = vec(), beds = vec(), inn = vec(),
     iron = 0, traps = 0, axes = 0, ore = 0, done = 0,
-    fire = wits.need { rate = -5, value = 0 }, -- in the forge
+    fire = wits.need { rate = -5, default = 0 }, -- in the forge
   },
   root = wits.parallel {
     event("Orders: five galleries, and a gem that lies deep in the rock.", function(self)

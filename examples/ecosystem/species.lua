@@ -29,7 +29,7 @@ species.animal = wits.brain {
     herbivore = false, speed = 1.5, sprint = 4,
     meal = 30,                     -- the hunger that one stills
     territory = 8, neighbours = 3, -- it breeds with no more of its kind this near
-    hunger = wits.need { rate = 1, value = 30 },
+    hunger = wits.need { rate = 1, default = 30 },
     energy = wits.need { rate = -1 },
     broody = wits.need { rate = 3 },
   },

@@ -17,7 +17,9 @@ local buy = wits.sequence { wits.move_to(COUNTER), "world.shop", wits.uninterrup
 
 return wits.brain {
   name = "customer",
-  blackboard = { name = "", pos = SQUARE, speed = 3, hunger = wits.need { rate = 1, value = 30 } },
+  blackboard = {
+    name = "", pos = SQUARE, speed = 3, hunger = wits.need { rate = 1, default = 30 },
+  },
   root = wits.utility {
     { name = "flee", priority = 1, run = wits.keep_distance("world.ogre", { min = 9, max = 99 }),
       { input = "world.ogre ~= nil" } },

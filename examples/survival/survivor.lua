@@ -8,7 +8,7 @@ local keys = {
   name = "Edda",
   pos = ruin.MIDDLE.home,
   carried = 0,
-  belly = wits.need { rate = -1, value = 50 },
+  belly = wits.need { rate = -1, default = 50 },
   -- A wolf that has been out of sight for two seconds is out of mind.
   threat = wits.belief("number", 99, { expires = 2 }),
   wolf_at = wits.belief "vec",

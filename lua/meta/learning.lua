@@ -12,7 +12,7 @@
 ---@field decay? number multiplies that chance after each episode; default 1
 ---@field min_exploration? number where the decay stops; default 0
 ---@field initial? number the value of what has not been tried; default 0
----@field max_states? integer default 1,000,000
+---@field state_limit? integer default 1,000,000
 ---@field seed? integer of the choices that no agent makes; default 0
 
 ---@class wits.QTableInfo

@@ -64,7 +64,7 @@ function wits.key(type, default) end
 
 ---@class wits.NeedOptions
 ---@field rate number how much it rises in a second; below 0 it falls
----@field value? number at first; by default the bound that it moves away from
+---@field default? number where it starts; without one, at the bound that it moves away from
 ---@field min? number default 0
 ---@field max? number default 100
 
@@ -389,7 +389,7 @@ function wits.utility(options) end
 ---@class wits.Counter
 ---@field max integer
 ---@field min? integer default 0
----@field value? wits.Formula by default, the key of its name
+---@field input? wits.Formula by default, the key of its name
 
 ---@class wits.DomainAction
 ---@field name string with any parameters, as in "go(from: place, to: place)"

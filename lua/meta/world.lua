@@ -63,7 +63,7 @@ function World:hash() end
 ---@field message string the first thing that differs, in words
 ---@field agent integer? the id of its agent
 ---@field key string?
----@field act string? its path
+---@field path string? of its act
 ---@field hashed boolean? only a hash of it differs: no key does, nor which acts run
 ---@field count integer how many things differ
 ---@field others string[] the next few, in words

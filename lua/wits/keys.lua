@@ -62,7 +62,7 @@ function keys.belief(where, type, default, given)
     { type = type, default = default, expires = read.expires or math.huge })
 end
 
-local need_options = { rate = "finite!", value = "finite", min = "finite", max = "finite" }
+local need_options = { rate = "finite!", default = "finite", min = "finite", max = "finite" }
 
 ---@param where string
 ---@param given any
@@ -70,13 +70,13 @@ local need_options = { rate = "finite!", value = "finite", min = "finite", max =
 function keys.need(where, given)
   local read = options.read(where, "wits.need", given, need_options)
   local least, most = read.min or 0, read.max or 100
-  local value = read.value or read.rate < 0 and most or least
+  local value = read.default or read.rate < 0 and most or least
   if read.rate == 0 then
     options.refuse(where, "wits.need: a rate of 0 would never move it; use a plain number")
   elseif least >= most then
     options.refuse(where, "wits.need: min (%s) must be under max (%s)", least, most)
   elseif value < least or value > most then
-    options.refuse(where, "wits.need: value (%s) must be from %s to %s", value, least, most)
+    options.refuse(where, "wits.need: default (%s) must be from %s to %s", value, least, most)
   end
   return declare(where, "wits.need",
     { type = "number", default = value, rate = read.rate, least = least, most = most })

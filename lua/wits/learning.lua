@@ -19,7 +19,7 @@ local table_options = {
   decay = "fraction",
   min_exploration = "fraction",
   initial = "finite",
-  max_states = "positive_count",
+  state_limit = "positive_count",
   seed = "integer",
 }
 
@@ -30,7 +30,7 @@ local table_defaults = {
   exploration = 0.1,
   decay = 1,
   min_exploration = 0,
-  max_states = 1000000,
+  state_limit = 1000000,
 }
 
 ---@param where string

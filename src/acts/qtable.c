@@ -18,10 +18,10 @@ static uint64_t cell_hash(const qtable_row *row, uint32_t choice)
 
 qtable_row *qtable_add_row(const qtable *table, qtable_contents *to, symbol *state, fault *into)
 {
-    if (to->rows.count >= table->max_states) {
+    if (to->rows.count >= table->state_limit) {
         fault_set(into, WITS_ERROR_ARGUMENT,
                   "qtable \"%.80s\" is full at %" PRIu32 " state%s, and has no room for \"%.80s\"; "
-                  "round the numbers in a state, as in \"x // 10\", or raise max_states",
+                  "round the numbers in a state, as in \"x // 10\", or raise state_limit",
                   table->name->bytes, to->rows.count, to->rows.count == 1 ? "" : "s", state->bytes);
         return NULL;
     }

@@ -27,7 +27,7 @@ typedef struct {
     runtime *shared; /* held; NULL once the table is closed */
     symbol *name;    /* held, as the choices are */
     ARRAY(symbol *) choices;
-    double rate, discount, exploration, decay, min_exploration, initial, max_states;
+    double rate, discount, exploration, decay, min_exploration, initial, state_limit;
     bool frozen;
     double reward; /* in all, since it was made or loaded */
     qtable_contents learned;

@@ -218,7 +218,7 @@ static bool take_facts(world *w, struct known_domain *d, const wits_plan_questio
         wits_goal given = asked->goal[i];
         if (given.fact >= count)
             return refuse_fact(w, d, given.fact);
-        d->goal.items[d->goal.count++] = (strips_test){given.fact, given.least, given.most};
+        d->goal.items[d->goal.count++] = (strips_test){given.fact, given.min, given.max};
     }
     return true;
 }

@@ -22,7 +22,7 @@ void push_difference(lua_State *L, const differences *found)
     if (first->of >= ASPECT_KEY && first->of <= ASPECT_SQUAD_KEY && *first->name)
         set_string(L, "key", first->name);
     else if (first->of == ASPECT_ACT || first->of == ASPECT_ACT_STATE)
-        set_string(L, "act", first->name);
+        set_string(L, "path", first->name);
     if (first->of >= ASPECT_ACT_STATE && first->of < ASPECT_COUNT) {
         lua_pushboolean(L, true);
         lua_setfield(L, -2, "hashed");

@@ -288,7 +288,7 @@ static int new_qtable(lua_State *L)
         {"decay", &table->decay},
         {"min_exploration", &table->min_exploration},
         {"initial", &table->initial},
-        {"max_states", &table->max_states},
+        {"state_limit", &table->state_limit},
     };
     for (size_t i = 0; i < COUNT_OF(numbers); i++, lua_pop(L, 1)) {
         lua_getfield(L, 1, numbers[i].name);

@@ -226,8 +226,8 @@ static wits_status plan(caller *c, wits_world *w)
     wits_goal goal = {pick(c, 4)};
     double costs[FEW] = {pick_number(c), 1, 2};
     start.value = PICK(c, amounts);
-    goal.least = PICK(c, amounts);
-    goal.most = PICK(c, amounts);
+    goal.min = PICK(c, amounts);
+    goal.max = PICK(c, amounts);
     wits_find_fact(w, domain, PICK_NAME(c, "lit", "count", "lid"), &goal.fact);
     unsigned bits = pick(c, 32);
     wits_plan_question question = {

@@ -1,7 +1,7 @@
 local wits = require "wits"
 local kit = require "wits.kit"
 
-local KEYS = { aiming = false, ammo = 6, hunger = wits.need { rate = 1, value = 0 } }
+local KEYS = { aiming = false, ammo = 6, hunger = wits.need { rate = 1, default = 0 } }
 
 local function complaint(act, how, keys)
   how = how or {}

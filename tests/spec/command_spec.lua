@@ -419,6 +419,7 @@ describe("wits train", function()
 
   it("counts a play as an episode when none ends in it", function()
     has(progress "game.lua --episodes 2 -- false", " 2 5.0 10.000 0.250 5\n")
+    has(progress "game.lua --episodes 2 --ticks 4 -- false", " 2 3.0 6.000 0.250 3\n")
   end)
 
   it("refuses what it cannot train or save, before it trains", function()

@@ -111,6 +111,15 @@ describe("a domain", function()
     assert.is_nil(camp:plan({}, "wood > 4"))
   end)
 
+  it("reads a counter of an agent from its input, rounded down", function()
+    local shop = wits.domain {
+      counters = { coins = { max = 9, input = "pence / 100" } },
+      actions = { { name = "beg", gives = "coins + 1" } },
+    }
+    local agent = wits.world():spawn(wits.brain { blackboard = { pence = 290 } })
+    assert.equal("beg, beg", show(shop:plan(agent, "coins >= 4")))
+  end)
+
   it("refuses an effect that can never fit its counter", function()
     local function giving(effect)
       return wits.domain { facts = { "dead" }, counters = { ammo = { max = 6 } },

@@ -18,7 +18,7 @@ describe("a need", function()
   end)
 
   it("gains exactly its rate in thirty ticks of 1/30", function()
-    local play = needy { rate = 7, value = 1 }
+    local play = needy { rate = 7, default = 1 }
     play:ticks(30, 1 / 30)
     assert.equal(8, play.agent.hunger)
   end)
@@ -105,11 +105,11 @@ describe("a need", function()
     end
   end)
 
-  it("is refused with no rate, an empty range or a value outside it, and in a world", function()
+  it("is refused with no rate, an empty range or a default outside it, and in a world", function()
     stage.refuses(function() wits.need {} end, 'needs the option "rate"')
     stage.refuses(function() wits.need { rate = 0 } end, "use a plain number")
     stage.refuses(function() wits.need { rate = 1, min = 100 } end, "min (100) must be under")
-    stage.refuses(function() wits.need { rate = 1, value = 101 } end, "must be from 0 to 100")
+    stage.refuses(function() wits.need { rate = 1, default = 101 } end, "must be from 0 to 100")
     stage.refuses(function() wits.world { blackboard = { fog = wits.need { rate = 1 } } } end,
       "only an agent")
   end)

@@ -134,7 +134,7 @@ describe("a qtable", function()
   end)
 
   it("refuses a bad step, and learns nothing from it", function()
-    local values = new { rate = 1, discount = 1, max_states = 1 }
+    local values = new { rate = 1, discount = 1, state_limit = 1 }
     values:learn(1, "left", 1e308, 2)
     local before = values:save()
     stage.refuses(function() values:learn(1, "lfet", 1, 2) end, 'did you mean "left"?')
@@ -143,7 +143,7 @@ describe("a qtable", function()
     stage.refuses(function() values:learn(1, "left", 1e308, 1) end, "overflow")
     stage.refuses(function() values:learn(1, "left", 1) end, "the next state must be", "not nil")
     stage.refuses(function() values:learn(1, "left", 1, 2, 0) end, "must be a boolean")
-    stage.refuses(function() values:learn(2, "left", 1, 1) end, "full at 1 state,", "max_states")
+    stage.refuses(function() values:learn(2, "left", 1, 1) end, "full at 1 state,", "state_limit")
     stage.refuses(function() values:choose { x = 1 } end, "names or gaps")
     stage.refuses(function() values:choose {} end, "nothing in it")
     stage.refuses(function() values:choose { 1, 0 / 0 } end, "part 2 of the state is NaN")
@@ -276,7 +276,8 @@ describe("a saved qtable", function()
     refused(forged('"0,0"', '"%%2"'), "expected a name in quotes")
     refused(forged("episodes", "epochs"), 'a.qtable:3: expected the "episodes" line')
     refused(forged("615", "616"), 'a.qtable:5: "random" needs one whole number')
-    stage.mentions(select(2, new { max_states = 2 }:load_file(FIXTURE)), ".qtable:8:", "max_states")
+    stage.mentions(select(2, new { state_limit = 2 }:load_file(FIXTURE)), ".qtable:8:",
+      "state_limit")
   end)
 
   describe("on disk", function()

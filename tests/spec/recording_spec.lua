@@ -341,7 +341,7 @@ describe("world:compare", function()
       first:tick(1)
       agent.alert = false
     end)
-    assert.same({ 2, "priority/guard[1]/search" }, { difference.agent, difference.act })
+    assert.same({ 2, "priority/guard[1]/search" }, { difference.agent, difference.path })
   end)
 
   it("finds all else that a hash covers", function()

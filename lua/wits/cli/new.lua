@@ -141,7 +141,7 @@ end
 
 ---@type wits.cli.Command
 return {
-  usage = "DIR",
+  usage = "FOLDER",
   summary = "starts a project: a brain, a scene, a spec and the editor's settings",
   help = [[
 Writes a brain, a scene that plays it, a spec, and settings for the Lua Language Server.

@@ -174,20 +174,20 @@ Runs a Lua script, or a folder's main.lua. It can require the modules beside it.
 If it returns a wits.scene, plays that and prints what happened and why.
 On a terminal, a live scene is shown in real time instead.
 
-  --ticks N     plays N ticks in place of the scene's own number
-  --seed N      seeds the scene's world, and math.random
+  --ticks N         plays N ticks in place of the scene's own number
+  --seed N          seeds the scene's world, and math.random
   --set NAME=VALUE  changes one of the scene's parameters; may be repeated
-  --save FILE   saves the play there at the end
-  --load FILE   goes on from a saved play; --ticks counts from the play's beginning
-  --record FILE records the play there, for `wits replay` and `wits why`
-  --hash-every N  in a recording, hashes the whole world every N ticks; default 64
-  --profile FILE.json  times acts and functions, prints the top ones, and writes a trace
-  --speed N     on a terminal, shows any scene live, at N times real time
-  --watch       plays in real time, and reloads the brains whenever a file is saved
-  --inspect     serves the inspector on this machine, and plays in real time as its page says
-  --port N      the inspector's port; by default the system chooses one
-  --story       prints the story even of a live scene
-  --threads N   shares paths, plans and sight among N threads; the results are the same
-  -- ARGS       go to the script, as `arg` and `...`]],
+  --save FILE       saves the play there at the end
+  --load FILE       goes on from a saved play; --ticks counts from the play's beginning
+  --record FILE     records the play there, for `wits replay` and `wits why`
+  --hash-every N    in a recording, hashes the whole world every N ticks; default 64
+  --profile FILE    times acts and functions, prints the top ones, and writes a trace as .json
+  --speed N         on a terminal, shows any scene live, at N times real time
+  --watch           plays in real time, and reloads the brains whenever a file is saved
+  --inspect         serves the inspector on this machine, and plays as its page says
+  --port N          the inspector's port; by default the system chooses one
+  --story           prints the story even of a live scene
+  --threads N       shares paths, plans and sight among N threads, with the same results
+  -- ARGS           go to the script, as `arg` and `...`]],
   main = main,
 }

@@ -12,6 +12,7 @@ local ROW = "%9s  %9s  %10s  %11s  %8s"
 
 local FLAGS = {
   flags.integer("--episodes", 1),
+  flags.integer("--ticks", 1),
   flags.integer("--seed"),
   flags.word("--out", "a file"),
   flags.word("--load", "a file"),
@@ -91,7 +92,9 @@ end
 ---@return boolean finished
 function Training:play(scene, seed)
   math.randomseed(seed)
-  local play = scene:start { seed = seed, parameters = parameters.choose(scene, self.given.set) }
+  local play = scene:start {
+    seed = seed, ticks = self.given.ticks, parameters = parameters.choose(scene, self.given.set),
+  }
   local _ <close> = play.world
   self:adopt_table()
   local before = self.table:info()
@@ -141,19 +144,19 @@ end
 
 ---@type wits.cli.Command
 return {
-  usage = "FILE|FOLDER [--episodes N] [--out FILE] [--load FILE] [--table NAME] [--seed N] "
-    .. "[-- ARGS]",
+  usage = "SCENE [--episodes N] [--out FILE] [--load FILE] [FLAGS] [-- ARGS]",
   summary = "plays a scene again and again to train its qtable, and shows the progress",
   help = [[
 Plays the scene that a script returns, again and again, until its wits.qtable has learned from
 enough episodes. Each line of progress has the mean steps and reward of an episode since the last.
 
-  --episodes N   how many episodes to train for; default 1000
-  --out FILE     saves the table there at the end
-  --load FILE    begins with a saved table
-  --table NAME   picks the table, if the script makes several
-  --seed N       seeds the first play; each later one takes the next number
+  --episodes N      how many episodes to train for; default 1000
+  --out FILE        saves the table there at the end
+  --load FILE       begins with a saved table
+  --table NAME      picks the table, if the script makes several
+  --ticks N         plays N ticks each time, in place of the scene's own number
+  --seed N          seeds the first play; each later one takes the next number
   --set NAME=VALUE  changes one of the scene's parameters; may be repeated
-  -- ARGS        go to the script, as `arg` and `...`]],
+  -- ARGS           go to the script, as `arg` and `...`]],
   main = main,
 }

@@ -164,18 +164,18 @@ end
 
 ---@type wits.cli.Command
 return {
-  usage = "SCENE|RECORDING [--out FILE] [--ticks N] [--seed N] [--scripts PATH] [-- ARGS]",
+  usage = "SCENE|RECORDING [--out FILE] [--ticks N] [--seed N] [FLAGS] [-- ARGS]",
   summary = "writes a page that shows what each agent was thinking at every tick",
   help = [[
 Plays a scene, or replays a recording, and writes the inspector with all of it into one HTML file,
 which works offline. The page holds the source of the brains' scripts.
 If a replay differs from its recording, that is said, and the status is 1.
 
-  --out FILE      default: the input's name with .html, in the current folder
-  --ticks N       stops after N ticks
-  --seed N        seeds a scene's world, and math.random
+  --out FILE        default: the input's name with .html, in the current folder
+  --ticks N         stops after N ticks
+  --seed N          seeds a scene's world, and math.random
   --set NAME=VALUE  changes one of a scene's parameters; may be repeated
-  --scripts PATH  for a recording, as in `wits replay`
-  -- ARGS         go to a scene's script]],
+  --scripts PATH    for a recording, as in `wits replay`
+  -- ARGS           go to a scene's script]],
   main = main,
 }

@@ -126,13 +126,13 @@ local function read_counters(domain, given)
   for _, name in ipairs(names) do
     local what = ('%s: counter "%s"'):format(WHAT, clauses.name(domain, name))
     local read = options.read(where, what, counters[name],
-      { min = "integer", max = "integer!", value = "formula" })
+      { min = "integer", max = "integer!", input = "formula" })
     local least, most = math.tointeger(read.min or 0), math.tointeger(read.max)
     if least > most or least < -1e9 or most > 1e9 then
       refuse(where, "%s: min must be at most max, and both within a thousand million", what)
     end
     declare(domain, name, { kind = "counter", least = least, most = most,
-      formula = read.value or name, is_key = not read.value })
+      formula = read.input or name, is_key = not read.input })
   end
 end
 

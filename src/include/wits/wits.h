@@ -164,7 +164,8 @@ WITS_API wits_status wits_tick(wits_world *world, double dt);
 WITS_API double wits_now(const wits_world *world);
 WITS_API wits_status wits_hash(wits_world *world, uint64_t *hash);
 
-/* How a brain's agents are run as things stand: "avx2" or "portable" in batches, or "single". */
+/* How a brain's agents are run as things stand: "single", or else the instructions that its batches
+ * use, such as "avx2" or "portable". */
 WITS_API const char *wits_brain_tick_path(wits_world *world, wits_brain brain);
 
 /* ---- Agents ---- */
@@ -539,7 +540,7 @@ typedef struct wits_fact {
 
 typedef struct wits_goal {
     uint32_t fact;
-    int32_t least, most;
+    int32_t min, max;
 } wits_goal;
 
 typedef struct wits_plan_question {
@@ -585,7 +586,7 @@ WITS_API wits_status wits_assign(wits_world *world, const double *costs, uint32_
 
 /* ---- The world's map. Each function that makes one replaces the last. ---- */
 
-/* All floor, with 4 or 8 neighbours; or from the bytes of a Moving AI file, which errors `name`. */
+/* All floor, with 4 or 8 neighbours; or from the bytes of a Moving AI file, `name` in errors. */
 WITS_API wits_status wits_make_grid(wits_world *world, uint32_t width, uint32_t height,
                                     uint32_t neighbours);
 WITS_API wits_status wits_read_grid(wits_world *world, const char *name, const char *bytes,

@@ -1,7 +1,7 @@
 local wits = require "wits"
 
 local moves = wits.qtable {
-  name = "moves", choices = { "left", "right", "sit down" }, max_states = 8,
+  name = "moves", choices = { "left", "right", "sit down" }, state_limit = 8,
   exploration = 0.5, decay = 0.9,
 }
 
