@@ -8,6 +8,12 @@ local declarations = require "declarations"
 local macros = require "macros"
 local tokens = require "tokens"
 
+-- Plain words that a system's header, included by some other file, may declare.
+local SYSTEM_NAMES = {}
+for name in ("access close dup eof index link open read rindex tell unlink write"):gmatch "%S+" do
+  SYSTEM_NAMES[name] = true
+end
+
 local function add_macros(known, file)
   for _, token in ipairs(file.tokens) do
     local macro = macros.defined_by(token)
@@ -90,7 +96,7 @@ local function choose_names(files)
     end
   end
   for name, list in pairs(owners) do
-    for _, file in ipairs(list[2] and list or {}) do
+    for _, file in ipairs((list[2] or SYSTEM_NAMES[name]) and list or {}) do
       local keeps = file.externs[name]
         or file.is_header and (file == list[1] or are_seen_together(files, file, list[1]))
       if not keeps then
@@ -124,6 +130,16 @@ local function lengths_of_arrays(files)
     end
   end
   return lengths
+end
+
+---Whether it declares a function of Windows, to spare the file <windows.h>.
+local function is_imported(list, declaration)
+  for at = declaration.first, declaration.names[1] do
+    if list[at].text == "dllimport" then
+      return true
+    end
+  end
+  return false
 end
 
 local function make_static(list, declaration, lengths)
@@ -164,7 +180,8 @@ return function(files, is_exported)
   for index, file in ipairs(files) do
     for _, declaration in ipairs(file.declarations) do
       local name = declaration.names[1] and file.tokens[declaration.names[1]].text
-      if name and not declaration.is_local and not is_exported(name) then
+      if name and not declaration.is_local and not is_exported(name)
+        and not is_imported(file.tokens, declaration) then
         make_static(file.tokens, declaration, lengths)
       end
     end

@@ -48,6 +48,16 @@ int NAME(void) { item it = {.size = BASE}; return size(&it) * SCALE + (int)sizeo
       file:gsub("@", "3"):gsub("NAME", "two"), MAIN)))
   end)
 
+  it("keeps a file's own function apart from that of a header which another includes", function()
+    assert.equal("1 2", output_of(merged("#include <unistd.h>\nint one(void) { return 1; }\n",
+      "static int write(void) { return 2; }\nint two(void) { return write(); }\n", MAIN)))
+  end)
+
+  it("leaves a function of Windows external", function()
+    local text = "__declspec(dllimport) int __stdcall Beep(int, int);\n"
+    assert.equal(text, merged(text))
+  end)
+
   it("names both files that define one external function", function()
     assert.has_error(function() merged("int f(void) {}", "int f(void) {}") end,
       "file1.c and file2.c both define f; rename one, or make it static")
