@@ -7,7 +7,7 @@ local GAMES = {
   { name = "guards", ticks = 200, hash = 0xe0394e9b8c8a3671 },
   { name = "survival", ticks = 1000, hash = 0x3c71098ebd86232c },
   { name = "ecosystem", ticks = 600, hash = 0xa7913e9d796d246b },
-  { name = "colony", ticks = 600, hash = 0xcf42a6e511d9daf5 },
+  { name = "colony", ticks = 600, hash = 0xa21df71605cdd5da },
 }
 
 local mode, folders, checks = arg[1], table.move(arg, 2, #arg, 1, {}), 0
