@@ -61,6 +61,24 @@ local function differences(a, a_name, b, b_name)
   return table.concat(found, "\n")
 end
 
+describe("the command's page", function()
+  local function read(page)
+    local stream <close> = assert(io.open(surface.ROOT .. "docs/" .. page))
+    return stream:read "a"
+  end
+
+  it("links each command to a page that has all its flags", function()
+    for command, flags in pairs(surface.commands()) do
+      local page = read "command.md":match("\n| %[`wits " .. command .. " .-`%]%(([%l.]*)")
+      local text = read(assert(page, command) == "" and "command.md" or page)
+      for _, flag in ipairs(flags) do
+        local name = flag:gsub("=$", "")
+        assert(text:find(name, 1, true), ("no word of wits %s %s"):format(command, name))
+      end
+    end
+  end)
+end)
+
 describe("the Lua reference", function()
   local declared = annotated()
 
