@@ -9,10 +9,11 @@ local function add(types, class, name)
   types[class][name] = true
 end
 
+-- The LuaJIT wrapper has a page of its own.
 local function annotated()
   local types = {}
   for class, members in pairs((surface.lua())) do
-    for _, name in ipairs(members) do
+    for _, name in ipairs(class:find "^wits_ffi" and {} or members) do
       add(types, class, name)
     end
   end
