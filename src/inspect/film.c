@@ -472,11 +472,6 @@ bool film_same(film *f, const char *name, uint64_t number, uint64_t stamp)
     return channel_same(&f->encoder, &f->world_track, world_channel(f, name, number), stamp);
 }
 
-void film_unset(film *f, const char *name, uint64_t number)
-{
-    channel_unset(&f->encoder, &f->world_track, world_channel(f, name, number));
-}
-
 void film_sweep(film *f, const char *name)
 {
     uint32_t position = encoder_literal(&f->encoder, name);

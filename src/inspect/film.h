@@ -77,10 +77,7 @@ void film_set(film *f, const char *name, uint64_t number);
  * as a hash or a count of changes. It then counts as set in this shot. */
 bool film_same(film *f, const char *name, uint64_t number, uint64_t stamp);
 
-/* The channel holds nothing from this tick on. */
-void film_unset(film *f, const char *name, uint64_t number);
-
-/* Likewise each channel of this name that has not been set in this shot. */
+/* Each channel of this name that has not been set in this shot holds nothing from this tick on. */
 void film_sweep(film *f, const char *name);
 
 #endif

@@ -96,7 +96,7 @@ pen *encoder_pen(encoder *e);
  * call. */
 channel *track_channel(encoder *e, track *t, uint32_t name, uint64_t number, uint32_t part);
 
-/* As film_same, film_set and film_unset. */
+/* As film_same and film_set. A channel that is unset holds nothing from this tick on. */
 bool channel_same(encoder *e, track *t, channel *c, uint64_t stamp);
 void channel_set(encoder *e, track *t, channel *c);
 void channel_unset(encoder *e, track *t, channel *c);

@@ -295,12 +295,3 @@ const assignment_result *assignment_outcome(const assignment *solver)
 {
     return &solver->result;
 }
-
-/* Fitted to counted work. Searches are long only when few columns are to spare. */
-uint64_t assignment_estimate(uint32_t rows, uint32_t columns)
-{
-    double fewer = rows < columns ? rows : columns, more = rows < columns ? columns : rows;
-    double spare = (more - fewer + 1) / (fewer + 1);
-    double work = fewer * (more * (4 + 34 / (1 + 50 * spare)) + 900);
-    return work < 0x1p63 ? (uint64_t)work : (uint64_t)1 << 63;
-}

@@ -53,8 +53,4 @@ static inline assignment_status assignment_solve(assignment *solver, cost_matrix
 /* Lasts until the next question. */
 const assignment_result *assignment_outcome(const assignment *solver);
 
-/* The work to expect for a size, where costs are distances between scattered points. It is most for
- * a square, and is no bound: costs on which all rows agree take the cube of the size. */
-uint64_t assignment_estimate(uint32_t rows, uint32_t columns);
-
 #endif

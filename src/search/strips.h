@@ -100,7 +100,7 @@ typedef struct {
     bool cheapest; /* FOUND: false if a cheaper plan may exist */
     double bound;  /* no plan costs less than this */
     uint32_t nodes;
-    uint64_t expanded, work;
+    uint64_t work;
 } strips_result;
 
 typedef struct strips_search strips_search;

@@ -242,22 +242,6 @@ START_TEST(a_used_solver_in_steps_does_what_a_new_one_does_at_once)
 }
 END_TEST
 
-START_TEST(the_estimate_is_near_the_work_for_distances)
-{
-    static const uint32_t shapes[][2] = {{10, 10}, {50, 50}, {150, 150}, {20, 150}, {150, 100}};
-    assignment *solver = new_solver();
-    for (size_t each = 0; each < COUNT(shapes); each++) {
-        cost_matrix m = {cells, shapes[each][0], shapes[each][1]};
-        for (uint32_t i = 0; i < m.rows * m.columns; i++)
-            cells[i] = draw_cost(NULL, DISTANCES, hash_word(1, i / m.columns),
-                                 hash_word(2, i % m.columns));
-        uint64_t work = solve(solver, m)->work, estimate = assignment_estimate(m.rows, m.columns);
-        EXPECT(work < 2 * estimate && estimate < 2 * work);
-    }
-    finish(solver);
-}
-END_TEST
-
 START_TEST(the_host_gets_columns_or_the_place_of_a_bad_cost)
 {
     host h = {0};
@@ -307,5 +291,4 @@ END_TEST
 SUITE("assignment", small_matrices_of_every_shape_equal_brute_force,
       no_exchange_improves_a_large_answer, costs_at_the_ends_of_the_range_give_the_same_answer,
       rounding_never_loses_a_row, a_used_solver_in_steps_does_what_a_new_one_does_at_once,
-      the_estimate_is_near_the_work_for_distances, the_host_gets_columns_or_the_place_of_a_bad_cost,
-      each_allocation_fails_in_turn)
+      the_host_gets_columns_or_the_place_of_a_bad_cost, each_allocation_fails_in_turn)

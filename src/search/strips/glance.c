@@ -96,7 +96,6 @@ strips_status glance(strips_search *search)
         open ^= (uint64_t)1 << from;
         count = expand(problem, &nodes, from, count, &open, &goals);
     }
-    search->result.expanded = expanded;
     search->fixed_work += expanded * (problem->task->fact_count + problem->task->action_count);
     if (!count || !goals)
         return STRIPS_SEARCHING;
