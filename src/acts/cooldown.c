@@ -66,12 +66,6 @@ static outcome cooldown_tick(frame *f, const node *n, lanes set, lanes fresh)
     return result;
 }
 
-static bool cooldown_prepare(node *n, fault *into)
-{
-    node_add_flags(n, 1);
-    return true;
-}
-
 static void cooldown_explain(explainer *x, frame *f, const node *n, unsigned lane)
 {
     if (!(*act_flags(f, n) & lane_bit(lane)) || !timer_of(f, n, lane)) {
@@ -95,6 +89,6 @@ const act_kind cooldown_kind = {"cooldown",
                                 ACT_QUIET | ACT_INSTANT | ACT_REMEMBERS,
                                 ACT_DEF(cooldown_def, cooldown_params),
                                 ACT_STATE(cooldown_state, cooldown_fields),
+                                .flag_count = 1,
                                 .tick = cooldown_tick,
-                                .prepare = cooldown_prepare,
                                 .explain = cooldown_explain};

@@ -154,7 +154,6 @@ static bool desire_prepare(node *n, fault *into)
 {
     desire_def *def = n->def;
     def->when.lets_sleep = def->go_on.lets_sleep = def->score.lets_sleep = true;
-    node_add_flags(n, DESIRE_FLAG_COUNT);
     return true;
 }
 
@@ -204,6 +203,7 @@ const act_kind desire_kind = {"desire",
                               ACT_PART | ACT_QUIET,
                               ACT_DEF(desire_def, desire_params),
                               ACT_STATE(desire_state, desire_fields),
+                              .flag_count = DESIRE_FLAG_COUNT,
                               .tick = holder_tick,
                               .prepare = desire_prepare,
                               .report = desire_report};

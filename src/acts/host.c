@@ -383,7 +383,6 @@ static bool host_prepare(node *n, fault *into)
     def->call = (wits_call){
         .name = def->act->bytes, .args = args, .arg_count = def->values.count, .count = 1};
     def->provider_offset = program_reserve(n->program, sizeof(provider *));
-    node_add_flags(n, FLAG_COUNT);
     return true;
 }
 
@@ -412,6 +411,7 @@ static const act_param host_params[] = {
 const act_kind host_kind = {"host",
                             ACT_CLAIMS,
                             ACT_DEF(host_def, host_params),
+                            .flag_count = FLAG_COUNT,
                             .tick = host_tick,
                             .prepare = host_prepare,
                             .stop = host_stop,

@@ -381,12 +381,6 @@ static bool htn_prepare(node *n, fault *into)
     return ready || fault_no_memory(into);
 }
 
-static bool choice_prepare(node *n, fault *into)
-{
-    node_add_flags(n, CHOICE_FLAG_COUNT);
-    return true;
-}
-
 static const act_param htn_params[] = {
     ACT_PARAM(htn_def, root, PARAM_NUMBER),
     ACT_PARAM(htn_def, depth_limit, PARAM_NUMBER),
@@ -415,8 +409,8 @@ const act_kind htn_kind = {"htn",
                            .explain = htn_explain,
                            .report = htn_report};
 const act_kind compound_kind = {"task", ACT_PART, ACT_DEF(compound_def, compound_params),
-                                .prepare = choice_prepare};
+                                .flag_count = CHOICE_FLAG_COUNT};
 const act_kind method_kind = {"method", ACT_PART, ACT_DEF(choice_def, choice_params),
-                              .prepare = choice_prepare};
-const act_kind step_kind = {"step", ACT_PART, ACT_DEF(choice_def, choice_params), .tick = step_tick,
-                            .prepare = choice_prepare};
+                              .flag_count = CHOICE_FLAG_COUNT};
+const act_kind step_kind = {"step", ACT_PART, ACT_DEF(choice_def, choice_params),
+                            .flag_count = CHOICE_FLAG_COUNT, .tick = step_tick};

@@ -34,7 +34,6 @@ static bool state_prepare(node *n, fault *into)
     if (def->enter || def->update || def->exit)
         n->traits |= ACT_SOLITARY;
     n->needs_stop = def->exit;
-    node_add_flags(n, STATE_FLAG_COUNT);
     return true;
 }
 
@@ -62,6 +61,7 @@ static const act_param state_params[] = {
 const act_kind state_kind = {"state",
                              ACT_PART,
                              ACT_DEF(state_def, state_params),
+                             .flag_count = STATE_FLAG_COUNT,
                              .tick = state_tick,
                              .prepare = state_prepare,
                              .stop = state_stop,

@@ -15,12 +15,6 @@ static outcome once_tick(frame *f, const node *n, lanes set, lanes fresh)
     return result;
 }
 
-static bool once_prepare(node *n, fault *into)
-{
-    node_add_flags(n, FLAG_COUNT);
-    return true;
-}
-
 static void once_explain(explainer *x, frame *f, const node *n, unsigned lane)
 {
     if (act_flags(f, n)[REFUSED] & lane_bit(lane))
@@ -29,5 +23,5 @@ static void once_explain(explainer *x, frame *f, const node *n, unsigned lane)
         explain_parts(x, f, n, lane);
 }
 
-const act_kind once_kind = {"once", ACT_QUIET | ACT_INSTANT | ACT_REMEMBERS, .tick = once_tick,
-                            .prepare = once_prepare, .explain = once_explain};
+const act_kind once_kind = {"once", ACT_QUIET | ACT_INSTANT | ACT_REMEMBERS,
+                            .flag_count = FLAG_COUNT, .tick = once_tick, .explain = once_explain};

@@ -58,12 +58,6 @@ static void parallel_mend(frame *f, const node *n, lanes set)
     }
 }
 
-static bool parallel_prepare(node *n, fault *into)
-{
-    node_add_flags(n, 1);
-    return true;
-}
-
 static const act_param parallel_params[] = {
     ACT_PARAM(parallel_def, success, PARAM_NUMBER),
     ACT_PARAM(parallel_def, failure, PARAM_NUMBER),
@@ -78,6 +72,6 @@ const act_kind parallel_kind = {"parallel",
                                 ACT_QUIET | ACT_INSTANT,
                                 ACT_DEF(parallel_def, parallel_params),
                                 ACT_STATE(parallel_state, parallel_fields),
+                                .flag_count = 1,
                                 .tick = parallel_tick,
-                                .prepare = parallel_prepare,
                                 .mend = parallel_mend};

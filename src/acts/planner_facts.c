@@ -313,12 +313,6 @@ static const state_field fact_fields[] = {LASTING_FIELD(fact_state, value, FIELD
 const act_kind fact_kind = {"fact", ACT_PART, ACT_DEF(fact_def, fact_params),
                             ACT_STATE(fact_state, fact_fields), .prepare = fact_prepare};
 
-static bool goal_prepare(node *n, fault *into)
-{
-    node_add_flags(n, GOAL_FLAG_COUNT);
-    return true;
-}
-
 static const act_param goal_params[] = {
     ACT_PARAM(goal_def, tests, PARAM_SYMBOL),    ACT_PARAM(goal_def, choose, PARAM_FORMULA),
     ACT_PARAM(goal_def, when, PARAM_FORMULA),    ACT_PARAM(goal_def, score, PARAM_FORMULA),
@@ -339,5 +333,5 @@ const act_kind goal_kind = {"goal",
                             ACT_PART,
                             ACT_DEF(goal_def, goal_params),
                             ACT_STATE(goal_state, goal_fields),
-                            .prepare = goal_prepare,
+                            .flag_count = GOAL_FLAG_COUNT,
                             .keep = goal_keep};

@@ -83,12 +83,6 @@ bool transitions_prepare(node *machine, fault *into)
     return true;
 }
 
-static bool transition_prepare(node *n, fault *into)
-{
-    node_add_flags(n, TRANSITION_FLAG_COUNT);
-    return true;
-}
-
 /* ---- The fields, each narrowing a set of lanes ---- */
 
 const event *round_event(const frame *f, unsigned lane, uint32_t round)
@@ -402,5 +396,5 @@ const act_kind transition_kind = {"transition",
                                   ACT_PART,
                                   ACT_DEF(transition_def, transition_params),
                                   ACT_STATE(transition_state, transition_fields),
-                                  .prepare = transition_prepare,
+                                  .flag_count = TRANSITION_FLAG_COUNT,
                                   .report = transition_report};

@@ -381,7 +381,6 @@ static bool option_prepare(node *n, fault *into)
     def->consideration_count = n->child_count - (def->targets ? 2 : 1);
     if (def->targets)
         n->traits &= ~(unsigned)ACT_QUIET;
-    node_add_flags(n, OPTION_FLAG_COUNT);
     return true;
 }
 
@@ -413,6 +412,7 @@ const act_kind option_kind = {"option",
                               ACT_PART | ACT_QUIET | ACT_INSTANT,
                               ACT_DEF(option_def, option_params),
                               ACT_STATE(option_state, option_fields),
+                              .flag_count = OPTION_FLAG_COUNT,
                               .tick = holder_tick,
                               .prepare = option_prepare};
 

@@ -40,9 +40,7 @@ bool act_find_key(const node *n, const symbol *name, const key **found, fault *i
         return true;
     nearest search = {name->bytes};
     scope_offer(n->scope, &search);
-    key_refuse(mind, &search, into);
-    into->status = WITS_ERROR_LOAD;
-    return false;
+    return key_refuse(mind, &search, into);
 }
 
 void act_reset_keys(frame *f, const node *n, const scope *keys, lanes set)

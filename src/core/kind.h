@@ -55,8 +55,8 @@ typedef struct {
 enum {
     /* Starting it is something that the agent does: a pending pre-emption happens first. */
     ACT_CLAIMS = 1 << 0,
-    /* It changes nothing by itself, so a run that ends at once may be left out of a sleeper's day.
-     */
+    /* Starting it changes nothing, so a run that ends at once may be left out of a sleeper's day.
+     * A tick that does change something adds its lanes to the frame's `stirred`. */
     ACT_QUIET = 1 << 1,
     /* It stays running only while a child does. */
     ACT_INSTANT = 1 << 2,
@@ -64,19 +64,20 @@ enum {
     ACT_SOLITARY = 1 << 3,
     /* Its nested act is not released when a run ends. */
     ACT_KEEPS_NESTED = 1 << 4,
-    /* It has state that outlives a run. */
+    /* What outlives a run affects the next, so it is kept even when the act was chosen at run time.
+     */
     ACT_REMEMBERS = 1 << 5,
     /* It is a fork, with `steer`. */
     ACT_STEERS = 1 << 6,
     /* It is a part of its parent, as a state is of a machine. Its errors are that act's. */
     ACT_PART = 1 << 7,
+    /* It claims its agent in its tick, once it has something to do. A run that fails before that
+     * has only tested conditions, and is left out of the trace. */
+    ACT_CLAIMS_LATE = 1 << 8,
     /* Its flags are one for each child, and move with them when a script is edited. */
     ACT_FLAGS_CHILDREN = 1 << 9,
     /* Its `renest` runs a script, so it comes after `keep`, once the load has been accepted. */
-    ACT_RENESTS_LATE = 1 << 10,
-    /* It claims its agent in its tick, once it has something to do. A run that fails before that
-     * has only tested conditions, and is left out of the trace. */
-    ACT_CLAIMS_LATE = 1 << 8
+    ACT_RENESTS_LATE = 1 << 10
 };
 
 typedef outcome act_tick_fn(frame *f, const node *n, lanes set, lanes fresh);
@@ -92,6 +93,7 @@ struct act_kind {
     size_t state_size;
     const state_field *fields;
     size_t field_count;
+    uint32_t flag_count; /* bits of each agent, in act_flags; they outlive a run */
 
     /* Runs the act for `set`, of which `fresh` start now. Before a lane ends, its children must
      * have. For a lane that stays running, it asks for the next turn that it needs: see act.h. */
@@ -100,7 +102,8 @@ struct act_kind {
     /* The rest may be NULL. */
 
     /* After the def and the children are compiled: checks them, and may change the node's traits
-     * or tick, or give it flags. */
+     * or tick. It gives the node flags if their number varies. Its fault is a mistake in the brain.
+     */
     bool (*prepare)(node *n, fault *into);
 
     /* A run has ended, for any reason, and its children before it. */

@@ -174,8 +174,12 @@ bool program_finish_act(node *n, fault *into)
         n->needs_stop |= kind->fields[i].type >= FIELD_SYMBOL;
         n->lasts |= kind->fields[i].lasting;
     }
-    if (kind->prepare && !kind->prepare(n, into))
+    if (kind->flag_count)
+        node_add_flags(n, kind->flag_count);
+    if (kind->prepare && !kind->prepare(n, into)) {
+        into->status = into->status == WITS_ERROR_MEMORY ? WITS_ERROR_MEMORY : WITS_ERROR_LOAD;
         return false;
+    }
     for (uint32_t i = 0; i < n->child_count; i++)
         n->traits &= n->children[i].traits | ~(unsigned)ACT_INSTANT;
     p->traits |= n->traits;

@@ -99,7 +99,6 @@ static bool check_what(const reserve_def *def, fault *into)
     value sample = {source ? expression_type(source) : WITS_NIL};
     if (thing_check(def->place.count ? def->place.items : &sample, into))
         return true;
-    into->status = WITS_ERROR_LOAD;
     return sample.type == WITS_NUMBER &&
            fault_append(into, "; a stock's name goes in quotes of its own, as in \"'wood'\"");
 }

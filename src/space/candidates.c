@@ -23,19 +23,19 @@ typedef struct {
     candidate_list *out;
 } gathering;
 
-static bool too_many(const candidates_def *def, wits_status status, fault *into)
+static bool too_many(const candidates_def *def, fault *into)
 {
     static const char *const mends[] = {"widen the spacing, or lessen the radius", "use fewer",
                                         "lessen the radius", "lessen the radius",
                                         "shorten the list"};
-    return fault_set(into, status, "there are more than %d candidates; %s", CANDIDATE_LIMIT,
-                     mends[(source)def->source]);
+    return fault_set(into, WITS_ERROR_ARGUMENT, "there are more than %d candidates; %s",
+                     CANDIDATE_LIMIT, mends[(source)def->source]);
 }
 
 static bool add(const gathering *g, wits_vec place, wits_agent agent)
 {
     if (g->out->count == CANDIDATE_LIMIT)
-        return too_many(g->def, WITS_ERROR_ARGUMENT, &g->world->fault);
+        return too_many(g->def, &g->world->fault);
     return array_push(g->world->mem, g->out, ((candidate){place, agent})) ||
            fault_no_memory(&g->world->fault);
 }
@@ -54,7 +54,7 @@ static bool walk_grid(const candidates_def *def, double radius, const gathering 
     double across = floor(centre.x / def->spacing + 0.5),
            down = floor(centre.y / def->spacing + 0.5);
     if (reach + layers > CANDIDATE_LIMIT)
-        return too_many(def, WITS_ERROR_ARGUMENT, into);
+        return too_many(def, into);
     if (!isfinite(across) || !isfinite(down))
         return fault_set(into, WITS_ERROR_ARGUMENT, "the spacing is too fine for such a place");
     uint32_t count = 0;
@@ -62,7 +62,7 @@ static bool walk_grid(const candidates_def *def, double radius, const gathering 
         for (int y = -(int)reach; y <= (int)reach; y++) {
             int width = (int)sqrt(reach * reach - y * y);
             if ((count += 2 * (uint32_t)width + 1) > CANDIDATE_LIMIT)
-                return too_many(def, WITS_ERROR_ARGUMENT, into);
+                return too_many(def, into);
             for (int x = -width; g && x <= width; x++) {
                 wits_vec place = {(across + x) * def->spacing, (down + y) * def->spacing,
                                   centre.z + z};
@@ -187,7 +187,7 @@ static bool can_be_gathered(const node *n, fault *into)
     case FROM_GRID:
         return walk_grid(def, number_most(radius, 0), NULL, into);
     case FROM_RING:
-        return def->ring <= CANDIDATE_LIMIT || too_many(def, WITS_ERROR_LOAD, into);
+        return def->ring <= CANDIDATE_LIMIT || too_many(def, into);
     case FROM_MEMORY:
         return memory_of(n->program->brain, into);
     default:
@@ -197,10 +197,7 @@ static bool can_be_gathered(const node *n, fault *into)
 
 static bool candidates_prepare(node *n, fault *into)
 {
-    if (can_be_gathered(n, into))
-        return area_prepare(n, into);
-    into->status = WITS_ERROR_LOAD;
-    return false;
+    return can_be_gathered(n, into) && area_prepare(n, into);
 }
 
 static const act_param candidates_params[] = {

@@ -85,10 +85,8 @@ static bool measure_prepare(node *n, fault *into)
 {
     measure_def *def = n->def;
     consideration_measure(n->parent, measure);
-    if (!def->map || (def->heat = heat_find(n->program->brain, def->map->bytes, into)))
-        return area_prepare(n, into);
-    into->status = WITS_ERROR_LOAD;
-    return false;
+    return (!def->map || (def->heat = heat_find(n->program->brain, def->map->bytes, into))) &&
+           area_prepare(n, into);
 }
 
 static const act_param measure_params[] = {

@@ -119,8 +119,6 @@ static bool heat_prepare(node *n, fault *into)
         area_fixed_number(&def->where.radius, &stamp.radius);
         sound = heat_stamp_fits(def->heat, stamp, into);
     }
-    if (!sound)
-        into->status = WITS_ERROR_LOAD;
     return sound && area_prepare(n, into) && amount_check(&def->amount, "the amount", into) &&
            (!def->into || area_find_key(n, def->into, WITS_VEC, &def->into_key, into));
 }

@@ -20,10 +20,7 @@ typedef struct {
 
 static bool memory_prepare(node *n, fault *into)
 {
-    if (memory_of(n->program->brain, into))
-        return area_prepare(n, into);
-    into->status = WITS_ERROR_LOAD;
-    return false;
+    return memory_of(n->program->brain, into) && area_prepare(n, into);
 }
 
 /* ---- recall ---- */

@@ -141,7 +141,6 @@ static bool token_keep(archive *a, frame *f, const node *n, unsigned lane)
 static bool token_prepare(node *n, fault *into)
 {
     const token_def *def = n->def;
-    node_add_flags(n, 1);
     n->traits |= def->wait ? 0 : ACT_INSTANT;
     return formula_is_number(&def->limit, "a token's limit", into);
 }
@@ -188,6 +187,7 @@ const act_kind token_kind = {"token",
                              ACT_QUIET | ACT_SOLITARY,
                              ACT_DEF(token_def, token_params),
                              ACT_STATE(token_state, token_fields),
+                             .flag_count = 1,
                              .tick = token_tick,
                              .prepare = token_prepare,
                              .stop = token_stop,
