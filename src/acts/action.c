@@ -43,7 +43,7 @@ static ALWAYS_INLINE script_status step(frame *f, const node *n, unsigned lane, 
         script_call call;
         prepare_call(&call, f, n, lane, def->start);
         act_run_script(&call);
-        if (f->block->halted & lane_bit(lane))
+        if (act_halted(f, lane))
             return SCRIPT_RUNNING;
     }
     act_stay_awake(f, lane_bit(lane));

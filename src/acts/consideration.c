@@ -161,7 +161,7 @@ static void weigh_one(frame *f, const node *option, unsigned lane, lanes watchin
             *kept_result(f, n, lane) = call_curve(f, n, lane, input);
             act_flags(f, n)[HAS_RESULT] |= lane_bit(lane);
         }
-        score = f->block->halted & lane_bit(lane) ? 0 : score_times(score, kept_factor(f, n, lane));
+        score = act_halted(f, lane) ? 0 : score_times(score, kept_factor(f, n, lane));
     }
     *option_score(f, option, lane) = score_compensated(score, compensation_of(option));
 }

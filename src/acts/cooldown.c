@@ -39,8 +39,7 @@ static void begin_cooling(frame *f, const node *n, lanes set)
             extras->cooldowns.items[extras->cooldowns.count++] =
                 (named_time){symbol_hold(def->timer), ready_at};
         } else {
-            fault_no_memory(&f->world->fault);
-            act_fail(f, n, lane);
+            act_no_memory(f, n, lane);
         }
     }
 }

@@ -77,7 +77,7 @@ static survey survey_desire(frame *f, const node *n, unsigned lane)
         survey_formula(&found, f, &def->go_on, lane);
     if (flags[DESIRE_WANTED] & lane_bit(lane))
         survey_formula(&found, f, &def->score, lane);
-    for (uint32_t i = 1; i < n->child_count && !(f->block->halted & lane_bit(lane)); i++)
+    for (uint32_t i = 1; i < n->child_count && !act_halted(f, lane); i++)
         found.hash = read_fingerprint(f, &n->children[i], lane, found.hash);
     found.hash >>= 11;
     return found;

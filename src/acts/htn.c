@@ -63,7 +63,7 @@ typedef struct {
 
 static bool halted(const planner *p)
 {
-    return p->frame->block->halted & lane_bit(p->lane);
+    return act_halted(p->frame, p->lane);
 }
 
 static bool holds(const planner *p, const node *choice)
@@ -119,9 +119,7 @@ static void tried(void *user, uint32_t task, bool stuck)
 
 static bool out_of_memory(const planner *p)
 {
-    fault_no_memory(&p->frame->world->fault);
-    act_fail(p->frame, p->act, p->lane);
-    return false;
+    return act_no_memory(p->frame, p->act, p->lane);
 }
 
 static bool recall(planner *p)

@@ -38,7 +38,7 @@ static bool fail(frame *f, const node *n, unsigned lane)
 
 static bool is_halted(const frame *f, unsigned lane)
 {
-    return f->block->halted & lane_bit(lane);
+    return act_halted(f, lane);
 }
 
 /* The caller holds `*state`. */

@@ -78,7 +78,7 @@ static const key *state_time(const node *machine)
 double *machine_entered_at(const frame *f, const node *machine, unsigned lane)
 {
     const key *counter = state_time(machine);
-    return drift_times(counter, column_in(f->state, counter)) + (counter->wide ? lane : 0);
+    return drift_times(counter, column_in(f->state, counter)) + key_lane(counter, lane);
 }
 
 /* The key's value is always 0: only its time moves. */

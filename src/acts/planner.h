@@ -102,7 +102,7 @@ static inline planner planner_at(frame *f, const node *n, unsigned lane)
 
 static inline bool planner_halted(const planner *p)
 {
-    return p->frame->block->halted & lane_bit(p->lane);
+    return act_halted(p->frame, p->lane);
 }
 
 static inline goal_state *goal_state_of(const planner *p, const node *goal)

@@ -16,9 +16,7 @@ typedef struct {
 
 bool planner_no_memory(const planner *p)
 {
-    fault_no_memory(&p->frame->world->fault);
-    act_fail(p->frame, p->act, p->lane);
-    return false;
+    return act_no_memory(p->frame, p->act, p->lane);
 }
 
 /* Takes over `found`. Nil gives 0. */

@@ -61,7 +61,7 @@ static bool has_failed(const search *s, const value *target)
 double option_weigh_with(frame *f, const node *option, unsigned lane, const key *into, value target)
 {
     column *values = column_in_frame(f, into);
-    unsigned at = into->wide ? lane : 0;
+    unsigned at = key_lane(into, lane);
     value old = value_hold(f->world, column_read(f->world, into, values, at));
     column_store(f->world, into, values, at, target);
     option_weigh(f, option, lane_bit(lane), 0);
@@ -110,8 +110,7 @@ static void search_list(search *s)
         value item = value_nil();
         sound = w->script->item(w, list.as.table, i, &item, i ? &now : &length) &&
                 key_accepts(def->into, def->key->type, &item, &w->fault);
-        if (sound && item.type != WITS_NIL && !has_failed(s, &item) &&
-            !(f->block->halted & lane_bit(s->lane)))
+        if (sound && item.type != WITS_NIL && !has_failed(s, &item) && !act_halted(f, s->lane))
             offer(s, item);
         value_drop(w, &item);
     }

@@ -5,7 +5,7 @@
 #include <math.h>
 #include <string.h>
 
-enum { FEWEST_FOR_PREFETCH = 16384, BLOCKS_AHEAD = 4, CACHE_LINE = 64 };
+enum { FEWEST_FOR_PREFETCH = 16384, BLOCKS_AHEAD = 4 };
 
 typedef struct {
     world *world;

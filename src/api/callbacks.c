@@ -2,20 +2,14 @@
 
 #include "base/hash.h"
 
-static uint64_t hash_vec(uint64_t hash, wits_vec of)
-{
-    return hash_number(hash_number(hash_number(hash, of.x), of.y), of.z);
-}
-
 /* The host does not see into a table or a route. */
 static uint32_t digest_of(uint64_t hash, const wits_value *args, size_t count)
 {
     for (size_t i = 0; i < count; i++) {
         value plain = {args[i].type < WITS_TABLE ? args[i].type : WITS_NIL};
         memcpy(&plain.as, &args[i].as, sizeof plain.as);
-        hash = plain.type == WITS_STRING
-                   ? hash_bytes(hash, args[i].as.string, strlen(args[i].as.string))
-                   : value_hash(NULL, hash, &plain);
+        hash = plain.type == WITS_STRING ? hash_string(hash, args[i].as.string)
+                                         : value_hash(NULL, hash, &plain);
     }
     return (uint32_t)hash;
 }

@@ -111,7 +111,7 @@ static bool expect(player *p, entry_kind kind, entry *taken)
 
 static uint64_t file_number(const char *path)
 {
-    return hash_bytes(0, path, strlen(path)) | 1;
+    return hash_string(0, path) | 1;
 }
 
 static void keep_script(player *p, map *table, const char *path, span bytes)

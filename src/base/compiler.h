@@ -20,6 +20,8 @@
 #define PREFETCH(address) ((void)(address))
 #endif
 
+enum { CACHE_LINE = 64 }; /* in bytes; only speed depends on it */
+
 #define COUNT_OF(items) (sizeof(items) / sizeof((items)[0]))
 
 /* The place of the lowest set bit. `bits` is not zero. */

@@ -3,6 +3,7 @@
 #define WITS_BASE_HASH_H
 
 #include "base/compiler.h"
+#include <wits/wits.h>
 
 #include <string.h>
 
@@ -45,6 +46,17 @@ static inline uint64_t hash_bytes(uint64_t hash, const char *bytes, size_t lengt
     for (size_t i = 0; i < length; i++)
         rest |= (uint64_t)at[i] << i * 8;
     return length ? hash_word(hash, rest) : hash;
+}
+
+/* NULL hashes as an empty one. */
+static inline uint64_t hash_string(uint64_t hash, const char *string)
+{
+    return hash_bytes(hash, string, string ? strlen(string) : 0);
+}
+
+static inline uint64_t hash_vec(uint64_t hash, wits_vec of)
+{
+    return hash_number(hash_number(hash_number(hash, of.x), of.y), of.z);
 }
 
 /* A random stream is one word of state: SplitMix64. */

@@ -52,7 +52,7 @@ static void push_workers(lua_State *L, world *w, wits_job id)
 
 static void push_living(lua_State *L, world *w, wits_agent agent)
 {
-    value found = value_alive(w, (value){WITS_AGENT, {.agent = agent}});
+    value found = value_alive(w, value_agent(agent));
     push_value(L, w, &found);
 }
 

@@ -60,7 +60,7 @@ static void name_call(const script_call *call, text *name)
 static uint64_t hash_of_function(const lua_Debug *about)
 {
     uint64_t lines = (uint64_t)about->linedefined << 32 | (uint32_t)about->lastlinedefined;
-    return hash_bytes(lines, about->short_src, strlen(about->short_src));
+    return hash_string(lines, about->short_src);
 }
 
 static profile_part *add_function(profile *p, uint64_t hash, const lua_Debug *about,

@@ -108,7 +108,7 @@ static bool peek_handle(lua_State *L, int index, value *out)
     if (vec)
         *out = value_vec(vec->vec);
     else if (agent && agent->home)
-        *out = (value){WITS_AGENT, {.agent = agent->agent}};
+        *out = value_agent(agent->agent);
     return vec || agent;
 }
 

@@ -358,6 +358,13 @@ void act_fail(frame *f, const node *n, unsigned lane)
     act_err(f, n, lane, text_string(&f->world->problem));
 }
 
+bool act_no_memory(frame *f, const node *n, unsigned lane)
+{
+    fault_no_memory(&f->world->fault);
+    act_fail(f, n, lane);
+    return false;
+}
+
 void act_script_failed(const script_call *call)
 {
     report_problem(call->self, call->frame, call->node);

@@ -64,6 +64,12 @@ static inline lanes act_running(const frame *f, const node *n)
     return act_bits_of(f, n)->running;
 }
 
+/* Whether the agent's acts may do no more in this turn: it has had an error, or is leaving. */
+static inline bool act_halted(const frame *f, unsigned lane)
+{
+    return f->block->halted & lane_bit(lane);
+}
+
 static inline void *act_state(const frame *f, const node *n, unsigned lane)
 {
     return f->state + n->state_offset + (size_t)lane * n->state_stride;
@@ -231,6 +237,9 @@ void program_wipe(frame *f, unsigned lane);
 /* Reports the world's fault. The act that is being ticked ends with an error, whatever it returns,
  * and ticks no more children. */
 void act_fail(frame *f, const node *n, unsigned lane);
+
+/* The same for a lack of memory. Returns false. */
+bool act_no_memory(frame *f, const node *n, unsigned lane);
 
 /* The same for an error that has been reported. */
 void act_err(frame *f, const node *n, unsigned lane, const char *message);

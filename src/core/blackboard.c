@@ -79,11 +79,6 @@ bool key_refuse(const brain *mind, const nearest *search, fault *into)
     return offer_mend(search, into);
 }
 
-static unsigned cell_lane(const cell *of)
-{
-    return of->key->wide ? of->owner.lane : 0;
-}
-
 value cell_read(const cell *from)
 {
     if (from->key)

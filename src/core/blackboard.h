@@ -24,6 +24,12 @@ typedef struct {
     board *board;
 } cell;
 
+/* Of a declared key. */
+static inline unsigned cell_lane(const cell *of)
+{
+    return key_lane(of->key, of->owner.lane);
+}
+
 static inline cell cell_of_agent(seat owner, const key *of)
 {
     return (cell){owner.block->world, owner, of, column_in(owner.block->state, of), of->name};

@@ -177,7 +177,7 @@ static value leaf_value(const reading *r, const term *t)
     if (t->op == TERM_KEY && t->key->wide && !r->as_tested)
         return column_read(f->world, t->key, column_in(f->block->state, t->key), r->lane);
     if (t->op == TERM_SELF)
-        return (value){WITS_AGENT, {.agent = f->block->handles[r->lane]}};
+        return value_agent(f->block->handles[r->lane]);
     if (t->op == TERM_JOB)
         return job_value(r, t->key);
     cell from = near_cell(r, t);

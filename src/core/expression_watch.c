@@ -50,7 +50,7 @@ static double next_threshold(const reading *r, const term *t)
     value level;
     if (!term_value(r, drifts(t->a) ? t->b : t->a, &level) || !value_is_number(&level))
         return INFINITY;
-    return drift_reaches(moving, column_in_frame(r->frame, moving), moving->wide ? r->lane : 0,
+    return drift_reaches(moving, column_in_frame(r->frame, moving), key_lane(moving, r->lane),
                          r->frame->world->now, value_to_number(&level));
 }
 
@@ -73,7 +73,7 @@ static uint64_t fingerprint(const reading *r, const term *t, uint64_t hash)
         return hash;
     if (drifts(t)) {
         const column *values = column_in_frame(r->frame, t->key);
-        unsigned at = t->key->wide ? r->lane : 0;
+        unsigned at = key_lane(t->key, r->lane);
         hash = hash_word(hash, column_read(r->frame->world, t->key, values, at).type);
         return hash_number(hash_number(hash, column_numbers(values)[at]),
                            drift_times(t->key, values)[at]);

@@ -29,6 +29,12 @@ typedef struct key {
     struct key *next;              /* in its scope, as declared */
 } key;
 
+/* Where its column has an agent's value. The column of a key that is not wide has only one. */
+static inline unsigned key_lane(const key *of, unsigned lane)
+{
+    return of->wide ? lane : 0;
+}
+
 static inline bool key_drifts(const key *of)
 {
     return of->drift.rate != 0;

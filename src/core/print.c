@@ -3,11 +3,6 @@
 #include "base/hash.h"
 #include "core/formula.h"
 
-static uint64_t print_string(uint64_t hash, const char *string)
-{
-    return string ? hash_bytes(hash, string, strlen(string)) : hash_word(hash, 0);
-}
-
 static uint64_t print_value(uint64_t hash, const value *of)
 {
     return of->type == WITS_TABLE ? hash_word(hash, WITS_TABLE) : value_hash(NULL, hash, of);
@@ -25,7 +20,7 @@ static uint64_t print_keys(uint64_t hash, const scope *keys)
 
 static uint64_t print_source(uint64_t hash, const expression *of)
 {
-    return print_string(hash, of ? of->source : NULL);
+    return hash_string(hash, of ? of->source : NULL);
 }
 
 static uint64_t print_param(uint64_t hash, param_type type, const void *given)
@@ -64,7 +59,7 @@ uint64_t node_arguments_print(const node *n)
 
 uint64_t node_print(const node *n)
 {
-    uint64_t hash = hash_word(print_string(0, n->kind->name), n->name ? n->name->hash : 0);
+    uint64_t hash = hash_word(hash_string(0, n->kind->name), n->name ? n->name->hash : 0);
     for (size_t i = 0; i < n->kind->param_count; i++)
         hash = print_param(hash, n->kind->params[i].type,
                            (const char *)n->def + n->kind->params[i].offset);

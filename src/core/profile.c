@@ -35,11 +35,6 @@ profile_part *profile_add_part(profile *p, uint64_t hash, part_label label)
     return p->parts.items[p->parts.count++] = added;
 }
 
-static uint64_t hash_string(uint64_t hash, const char *string)
-{
-    return string ? hash_bytes(hash, string, strlen(string)) : hash_word(hash, 0);
-}
-
 static uint64_t hash_of(const part_label *label)
 {
     uint64_t hash = hash_string(hash_string(label->kind, label->name), label->where);

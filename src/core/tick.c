@@ -11,7 +11,7 @@
 /* Steering pays from this many turns in a block. */
 enum { STEER_FROM = 4 };
 
-enum { CACHE_LINE = 64, PREFETCH_LIMIT = 4096 };
+enum { PREFETCH_LIMIT = 4096 };
 
 static bool brain_batches(const world *w, const brain *mind)
 {

@@ -2,11 +2,6 @@
 
 #include "core/drift.h"
 
-static unsigned lane_of(const cell *of)
-{
-    return of->key->wide ? of->owner.lane : 0;
-}
-
 static bool store(trial *copy, const cell *to, value given)
 {
     world *w = to->world;
@@ -15,8 +10,8 @@ static bool store(trial *copy, const cell *to, value given)
     trial_change *change = &copy->changes.items[copy->changes.count++];
     *change = (trial_change){*to, value_hold(w, cell_read(to))};
     if (key_drifts(to->key)) {
-        change->base = column_numbers(to->column)[lane_of(to)];
-        change->since = drift_times(to->key, to->column)[lane_of(to)];
+        change->base = column_numbers(to->column)[cell_lane(to)];
+        change->since = drift_times(to->key, to->column)[cell_lane(to)];
     }
     cell_store(to, given);
     return true;
@@ -47,8 +42,8 @@ void trial_undo(world *w, trial *copy, uint32_t kept)
         const cell *to = &change->at;
         cell_store(to, change->old);
         if (key_drifts(to->key)) {
-            column_numbers(to->column)[lane_of(to)] = change->base;
-            drift_times(to->key, to->column)[lane_of(to)] = change->since;
+            column_numbers(to->column)[cell_lane(to)] = change->base;
+            drift_times(to->key, to->column)[cell_lane(to)] = change->since;
         }
         value_drop(w, &change->old);
     }

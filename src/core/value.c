@@ -100,8 +100,7 @@ uint64_t value_hash(world *w, uint64_t hash, const value *of)
     case WITS_PATH:
         return hash_word(hash, of->as.string->hash);
     case WITS_VEC:
-        return hash_number(hash_number(hash_number(hash, of->as.vec.x), of->as.vec.y),
-                           of->as.vec.z);
+        return hash_vec(hash, of->as.vec);
     case WITS_AGENT:
         return hash_word(hash, agent_id(of->as.agent));
     case WITS_TABLE:

@@ -16,7 +16,7 @@ static uint64_t hash_keys(world *w, const scope *keys, char *state, unsigned lan
     uint64_t sum = 0;
     for (const key *each = keys->first; each; each = each->next)
         sum += hash_key(w, each->name,
-                        column_read(w, each, column_in(state, each), each->wide ? lane : 0));
+                        column_read(w, each, column_in(state, each), key_lane(each, lane)));
     return sum;
 }
 

@@ -140,7 +140,7 @@ static void subject_free(film *f, subject *gone)
 static void list_agent(film *f, subject *who, uint32_t brain_name, uint32_t root, const char *name)
 {
     uint64_t label = (uint64_t)brain_name << 32 | root;
-    label = hash_bytes(label, name, name ? strlen(name) : 0) | 1;
+    label = hash_string(label, name) | 1;
     if (label == who->label && !who->gone)
         return;
     who->label = label;

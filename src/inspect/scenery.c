@@ -19,7 +19,7 @@ void pen_place(pen *p, wits_vec place)
 
 static void shoot_place(film *f, const char *name, uint32_t id, wits_vec place)
 {
-    if (film_same(f, name, id, hash_place(0, place)))
+    if (film_same(f, name, id, hash_vec(0, place)))
         return;
     pen_place(film_pen(f), place);
     film_set(f, name, id);
@@ -27,7 +27,7 @@ static void shoot_place(film *f, const char *name, uint32_t id, wits_vec place)
 
 static void shoot_doing(film *f, uint32_t id, const char *doing)
 {
-    if (film_same(f, "doing", id, hash_bytes(0, doing, strlen(doing))))
+    if (film_same(f, "doing", id, hash_string(0, doing)))
         return;
     pen_string(film_pen(f), doing);
     film_set(f, "doing", id);
@@ -50,7 +50,7 @@ static void shoot_course(film *f, uint32_t id, const course *way)
     if (way->path)
         shoot_path(f, id, way->path);
     uint64_t rest = (uint64_t)way->next_step << 2 | way->away << 1 | way->on_leg;
-    if (film_same(f, "course", id, hash_place(hash_place(rest, way->goal), way->leg_end)))
+    if (film_same(f, "course", id, hash_vec(hash_vec(rest, way->goal), way->leg_end)))
         return;
     pen *p = film_pen(f);
     pen_open(p, '{');
@@ -91,7 +91,7 @@ static void shoot_memory(film *f, uint32_t id, seat at)
     uint32_t cursor = 0;
     const record *each;
     while ((each = remembered_next(at, &cursor)))
-        stamp = hash_place(hash_word(stamp, each->last.subject), each->last.place);
+        stamp = hash_vec(hash_word(stamp, each->last.subject), each->last.place);
     if (!stamp || film_same(f, "memory", id, stamp))
         return;
     pen *p = film_pen(f);

@@ -20,9 +20,4 @@ void scenery_shoot_heat(film *f, seat at, memory *mem, map *shot);
 /* A list of three whole thousandths, which take less room than exact numbers. */
 void pen_place(pen *p, wits_vec place);
 
-static inline uint64_t hash_place(uint64_t hash, wits_vec place)
-{
-    return hash_number(hash_number(hash_number(hash, place.x), place.y), place.z);
-}
-
 #endif

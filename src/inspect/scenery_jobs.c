@@ -64,7 +64,7 @@ static void shoot_job(film *f, const char *channel, const job *of)
     world *w = film_world(f);
     wits_vec place = {0};
     bool placed = job_place(of, &place) && point_is_finite(place);
-    if (film_same(f, channel, of->id, job_has_ended(of) ? 1 : hash_place(stamp_job(w, of), place)))
+    if (film_same(f, channel, of->id, job_has_ended(of) ? 1 : hash_vec(stamp_job(w, of), place)))
         return;
     pen *p = film_pen(f);
     pen_open(p, '{');

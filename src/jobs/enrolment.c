@@ -105,7 +105,6 @@ worker *worker_of(seat at)
 /* Each step reads only what the step before it fetched, in an earlier turn. */
 void worker_prefetch_next(seat at)
 {
-    enum { CACHE_LINE = 64 };
     const map *all = &jobs_of(at.block->world)->workers;
     const wits_agent *next = &at.block->handles[at.lane];
     uint32_t left = LANE_COUNT - 1 - at.lane;

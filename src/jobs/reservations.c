@@ -268,7 +268,7 @@ static verdict first_to_be_had(world *w, const neighbour_list *items, wish *want
     verdict found = WISH_REFUSED;
     for (uint32_t i = 0; i < items->count && found == WISH_REFUSED; i++) {
         double room;
-        wanted->thing = (value){WITS_AGENT, {.agent = items->items[i].agent}};
+        wanted->thing = value_agent(items->items[i].agent);
         seat item = seat_of_living(w, wanted->thing.as.agent);
         bool has_it =
             !wanted->has_amount && share_of(w, asker, ledger_find(w, &wanted->thing), wanted->key);

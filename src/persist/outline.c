@@ -87,7 +87,7 @@ static void sketch(archive *a, outline_act *of, const node *n)
 
 static uint64_t shape_begins(const char *kind, const symbol *name)
 {
-    return hash_bytes(name ? name->hash : 0, kind, strlen(kind));
+    return hash_string(name ? name->hash : 0, kind);
 }
 
 static void keep_act(archive *a, arena *room, outline_act *of, const node *n, unsigned depth)

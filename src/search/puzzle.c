@@ -14,7 +14,7 @@ enum {
 
 static uint64_t name_key(const char *name)
 {
-    return hash_bytes(0, name, strlen(name)) | 1;
+    return hash_string(0, name) | 1;
 }
 
 lifted_term puzzle_object(const puzzle *p, const char *name)

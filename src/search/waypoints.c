@@ -92,8 +92,7 @@ static void delete_link(link_array *links, uint32_t to)
 static void tally_node(graph *g, uint32_t node, int sign)
 {
     wits_vec point = g->nodes.items[node].point;
-    g->land.hash +=
-        (uint64_t)sign * hash_number(hash_number(hash_number(node, point.x), point.y), point.z);
+    g->land.hash += (uint64_t)sign * hash_vec(node, point);
     regions_mark(&g->parts, node / REGION_CHUNK);
 }
 

@@ -65,7 +65,7 @@ area_status area_read(frame *f, const node *n, unsigned lane, double usual, reco
     *out = (record_query){body_filter_for(def->filter, (seat){f->block, lane}, def->body.team),
                           def->sense, .radius = usual, .max_age = def->max_age};
     if (area_is_placed(def) && !place_read(f, n, lane, &def->place, &out->centre, &out->subject))
-        return f->block->halted & lane_bit(lane) ? AREA_ERROR : AREA_UNSET;
+        return act_halted(f, lane) ? AREA_ERROR : AREA_UNSET;
     return amount_read(f, &def->radius, lane, "the distance", &out->radius) ? AREA_FOUND
                                                                             : AREA_ERROR;
 }

@@ -36,7 +36,7 @@ static target_standing size_up(frame *f, const node *n, unsigned lane, value *ta
         !body_read_pos(f, n, lane, def->body.pos, &pos))
         return TARGET_UNSET;
     act_stay_awake(f, lane_bit(lane));
-    *target = who ? (value){WITS_AGENT, {.agent = who}} : value_vec(place);
+    *target = who ? value_agent(who) : value_vec(place);
     const terrain *land = world_terrain(f->world);
     *gap = vec_minus(place, pos);
     *gap = land && land->kind == TERRAIN_GRID ? vec_level(*gap) : *gap;
@@ -70,7 +70,7 @@ static bool harm(frame *f, const node *n, unsigned lane, const value *target, do
         return fault_set(&w->fault, WITS_ERROR_TYPE,
                          "damage and events need an agent as the target, not a vec");
     seat victim = seat_of_living(w, target->as.agent);
-    value attacker = {WITS_AGENT, {.agent = f->block->handles[lane]}};
+    value attacker = value_agent(f->block->handles[lane]);
     return (!def->damage.act || take_from(victim, def->key, damage)) &&
            (!def->event || post_send(victim, def->event, attacker));
 }

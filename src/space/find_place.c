@@ -130,7 +130,7 @@ static const candidate *weigh_all(frame *f, const node *n, unsigned lane, const 
     query_state *state = act_state(f, n, lane);
     const candidate *best = NULL;
     double most = 0;
-    for (uint32_t i = 0; i < all->count && !(f->block->halted & lane_bit(lane)); i++) {
+    for (uint32_t i = 0; i < all->count && !act_halted(f, lane); i++) {
         const candidate *each = &all->items[i];
         if (def->key->type == WITS_AGENT && !each->agent) {
             fault_set(&f->world->fault, WITS_ERROR_TYPE,
@@ -170,7 +170,7 @@ static bool find_one(frame *f, const node *n, unsigned lane)
     area_status status = candidates_gather(f, n->children->children, lane, &all, &centre);
     *state = (query_state){.status = status, .count = all.count};
     const candidate *best = status == AREA_FOUND ? weigh_all(f, n, lane, &all, centre) : NULL;
-    bool found = best && qualifies(f, n, lane) && !(f->block->halted & lane_bit(lane)) &&
+    bool found = best && qualifies(f, n, lane) && !act_halted(f, lane) &&
                  area_write(f, n, lane, def->key, def->into, value_for(def, best));
     array_free(f->world->mem, &all);
     return found;

@@ -59,7 +59,7 @@ static inline bool claim_agent(frame *f, const node *n, unsigned lane)
         trace_claim(f->world, n);
     if (f->contest)
         act_claim(f, lane_bit(lane));
-    return !(f->block->halted & lane_bit(lane));
+    return !act_halted(f, lane);
 }
 
 /* "(1, 2.5, 0)" */

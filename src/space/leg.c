@@ -104,8 +104,7 @@ leg_status leg_hand_over(traveller *t)
     outcome result = own ? act_tick(f, own, lane_bit(lane)) : act_tick_nested(f, t->node, lane);
     if (!starts || !outcome_ended(result))
         t->seconds = 0;
-    if (f->block->halted & lane_bit(lane) ||
-        !body_read_pos(f, t->node, lane, t->way->body.pos, &t->pos))
+    if (act_halted(f, lane) || !body_read_pos(f, t->node, lane, t->way->body.pos, &t->pos))
         return LEG_FAILED;
     t->here = t->pos;
     t->heading = (wits_vec){0};

@@ -64,7 +64,7 @@ uint64_t path_goals_hash(const path_question *question)
         hash = hash_number(hash, who->costs[move]);
     for (uint32_t i = 0; i < question->goal_count; i++) {
         wits_vec goal = question->goals[i];
-        hash = hash_number(hash_number(hash_number(hash, goal.x), goal.y), goal.z);
+        hash = hash_vec(hash, goal);
     }
     return hash;
 }

@@ -25,7 +25,7 @@ static bool look(frame *f, const node *n, unsigned lane, bool fresh)
     state->lost = !place_read(f, n, lane, &((const pursuit_def *)n->def)->place, &seen, NULL);
     if (!state->lost)
         state->last_seen = seen;
-    return !(state->lost && fresh) && !(f->block->halted & lane_bit(lane));
+    return !(state->lost && fresh) && !act_halted(f, lane);
 }
 
 static outcome chase_tick(frame *f, const node *n, lanes set, lanes fresh)

@@ -71,7 +71,7 @@ value squad_successor(world *w, const squad *of)
         wits_agent member = of->board.members.items[i];
         rank_with(&last, of, seat_of_living(w, member), &rank);
         if (!i || rank > highest) {
-            best = (value){WITS_AGENT, {.agent = member}};
+            best = value_agent(member);
             highest = rank;
         }
     }

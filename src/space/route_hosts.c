@@ -157,8 +157,7 @@ static void ask_script(world *w, ticket *asked)
     uint32_t count = arg_count(&asked->question) + 1;
     value *args = memory_alloc(w->mem, count * sizeof *args), answer = value_nil();
     for (uint32_t i = 0; args && i < count; i++)
-        args[i] =
-            i ? arg_at(&asked->question, i - 1) : (value){WITS_AGENT, {.agent = asked->agent}};
+        args[i] = i ? arg_at(&asked->question, i - 1) : value_agent(asked->agent);
     if (args ? w->script->navigate(w, provider_of_paths(w)->script_function,
                                    (value_list){args, count}, &answer)
              : fault_no_memory(&w->fault))

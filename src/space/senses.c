@@ -260,7 +260,7 @@ static void agent_swaps(world *w, void *state, seat from)
 
 static uint64_t hash_stimulus(uint64_t hash, wits_vec place, double measure, const symbol *kind)
 {
-    hash = hash_number(hash_number(hash_number(hash, place.x), place.y), place.z);
+    hash = hash_vec(hash, place);
     return hash_word(hash_number(hash, measure), kind ? kind->hash : 0);
 }
 

@@ -245,7 +245,7 @@ bool squad_join(squad *to, seat at)
     to->board.members.items[to->board.members.count++] = seat_agent(at);
     count_members(w, to);
     if (takes_over(w, to, rank))
-        store(w, to, to->keys[SQUAD_LEADER], (value){WITS_AGENT, {.agent = seat_agent(at)}});
+        store(w, to, to->keys[SQUAD_LEADER], value_agent(seat_agent(at)));
     return true;
 }
 

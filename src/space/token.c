@@ -86,8 +86,7 @@ static outcome token_tick(frame *f, const node *n, lanes set, lanes fresh)
     if (!formula_number(f, &((const token_def *)n->def)->limit, lane, "a token's limit", &limit))
         return (outcome){0};
     if (!ask(f, n, lane, limit)) {
-        fault_no_memory(&f->world->fault);
-        act_fail(f, n, lane);
+        act_no_memory(f, n, lane);
         return (outcome){0};
     }
     bool holds = standing_of(f, n, lane) == STANDING_HOLDS;

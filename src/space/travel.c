@@ -145,8 +145,7 @@ travel_status travel_fail(frame *f, const node *n, unsigned lane, const char *wh
     if (said) {
         act_leave_note(f, n, lane, value_string(said));
     } else {
-        fault_no_memory(&f->world->fault);
-        act_fail(f, n, lane);
+        act_no_memory(f, n, lane);
     }
     return TRAVEL_FAILED;
 }
@@ -346,7 +345,7 @@ travel_status travel(frame *f, const node *n, unsigned lane, const aim *at)
     if (!set_out(&t))
         return TRAVEL_ARRIVED;
     travel_status status = take_legs(&t);
-    if (f->block->halted & lane_bit(lane) || !settle(&t))
+    if (act_halted(f, lane) || !settle(&t))
         return TRAVEL_FAILED;
     if (status != TRAVEL_GOING)
         travel_halt(f, n, lane);
