@@ -59,6 +59,21 @@ function act.quantity(where, what, value)
   return ((tonumber(short) == value and short or ("%.17g"):format(value)):gsub(",", "."))
 end
 
+---Makes formulas of those of the named options that are given.
+---@param where string
+---@param what string
+---@param spec table
+---@param ... string
+---@return table spec
+function act.quantities(where, what, spec, ...)
+  for _, name in ipairs { ... } do
+    if spec[name] ~= nil then
+      spec[name] = act.quantity(where, what .. ": " .. name, spec[name])
+    end
+  end
+  return spec
+end
+
 ---The same leaf with more arguments after those that it has.
 ---@param spec wits.Spec
 ---@param more table a list with `n`

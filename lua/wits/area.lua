@@ -23,16 +23,6 @@ function area.names(where, what, given)
   return names
 end
 
----As `options.read`, for a table that may be left out.
----@param where string
----@param what string
----@param given any
----@param schema table<string, wits.ValueKind>
----@return table
-function area.read(where, what, given, schema)
-  return options.read(where, what, given == nil and {} or given, schema)
-end
-
 ---Turns options that have been read into the parameters of an area.
 ---@param where string
 ---@param what string

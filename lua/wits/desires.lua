@@ -42,7 +42,7 @@ local function read_desire(where, what, given)
   local spec = options.read(where, what .. ": reads", read.reads or {}, {}, make_read)
   table.insert(spec, 1, act.child(where, what .. ": run", read.run))
   spec.name, spec.when, spec.go_on, spec.priority = read.name, read.when, read.go_on, read.priority
-  spec.score = read.score ~= nil and act.quantity(where, what .. ": score", read.score) or nil
+  spec.score = act.quantities(where, what, read, "score").score
   return spec
 end
 

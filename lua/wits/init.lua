@@ -23,14 +23,8 @@ local path_numbers = { tuned = 0, portable = 1, plain = 2 }
 ---@param given any
 ---@return wits.World
 local function world(where, given)
-  local spec = options.read(where, "wits.world", given == nil and {} or given, world_options)
-  spec.keys = keys.read(where, "wits.world: blackboard", spec.blackboard or {})
-  for _, key in ipairs(spec.keys) do
-    if key.rate then
-      options.refuse(where, 'wits.world: key "%s" is a need, which only an agent can have',
-        key.name)
-    end
-  end
+  local spec = options.optional(where, "wits.world", given, world_options)
+  spec.keys = keys.read_shared(where, "wits.world", spec.blackboard)
   spec.where, spec.tick_path = where, path_numbers[spec.tick_path]
   spec.turn_budget = math.min(spec.turn_budget or 0, 0xffffffff)
   return native.world(spec)

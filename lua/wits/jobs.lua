@@ -42,14 +42,6 @@ local kind_metatable = {
 }
 
 ---@param where string
----@param what string
----@param value any
----@return string
-local function name_item(where, what, value)
-  return options.check(where, what, value, "name")
-end
-
----@param where string
 ---@param given any
 ---@return table
 local function read_retry(where, given)
@@ -113,7 +105,7 @@ function jobs.job(where, given)
     options.refuse(where, 'wits.job: within needs a place, such as args = { at = wits.key "vec" }')
   end
   outline.cares = options.read(where, "wits.job: cares", read.cares or { outline.place and "map" },
-    {}, name_item)
+    {}, options.each "name")
   local wanted = read.wanted
   local spec = options.copy(outline, {
     act.child(where, "wits.job: run", read.run),

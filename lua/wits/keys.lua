@@ -56,7 +56,7 @@ function keys.belief(where, type, default, given)
     options.refuse(where, "wits.belief: the options come third; write wits.belief(%s, nil, {...})",
       options.show(type))
   end
-  local read = options.read(where, "wits.belief", given == nil and {} or given,
+  local read = options.optional(where, "wits.belief", given,
     { expires = "seconds" })
   return declare(where, "wits.belief",
     { type = type, default = default, expires = read.expires or math.huge })
@@ -113,6 +113,21 @@ function keys.read(where, what, blackboard, of_brain)
     end
     list[position] = options.copy(declared)
     list[position].name = name
+  end
+  return list
+end
+
+---The same for the blackboard of a world or a squad, which has no needs.
+---@param where string
+---@param owner string its constructor, as the user writes it
+---@param blackboard any may be left out
+---@return wits.KeySpec[]
+function keys.read_shared(where, owner, blackboard)
+  local list = keys.read(where, owner .. ": blackboard", blackboard or {})
+  for _, key in ipairs(list) do
+    if key.rate then
+      options.refuse(where, '%s: key "%s" is a need, which only an agent can have', owner, key.name)
+    end
   end
   return list
 end

@@ -235,11 +235,7 @@ kit.simulate = native.located(function(where, subject, keys, given)
     keys = nil
   end
   given = options.read(where, "kit.simulate", given or {}, OPTIONS)
-  local settings = {}
-  for name, value in pairs(given.world or {}) do
-    settings[name] = value
-  end
-  settings.trace = true
+  local settings = options.copy(given.world or {}, { trace = true })
 
   local sim = { world = wits.world(settings), dt = given.dt or (1 / 60) }
   sim._story, sim._emitted, sim._requests, sim._last_id = {}, {}, {}, 0

@@ -123,9 +123,7 @@ local function read_state(where, given)
     refuse(where, "wits.learner: state must be an expression, a function(self) or a list of "
       .. 'them, as in { "x", "y" }')
   end
-  return options.read(where, "wits.learner: state", given, {}, function(_, what, part)
-    return check(where, what, part, "formula")
-  end)
+  return options.read(where, "wits.learner: state", given, {}, options.each "formula")
 end
 
 ---@param where string

@@ -85,8 +85,7 @@ local function read_transition(context, what, given)
     end
   end
   spec.done = endings[spec.done]
-  spec.weight = spec.weight ~= nil and act.quantity(where, what .. ": weight", spec.weight) or nil
-  return spec
+  return act.quantities(where, what, spec, "weight")
 end
 
 ---Adds transitions to `parent`. Each has a name with its item's number, for paths and errors.

@@ -3,6 +3,7 @@ local act = require "wits.act"
 local files = require "wits.files"
 local native = require "wits.native"
 local options = require "wits.options"
+local travel = require "wits.travel"
 
 local maps, vec = native.maps, native.vec
 
@@ -15,7 +16,6 @@ local PLAIN_LEGEND = {
 }
 local VOXEL_NAMES = { "air", "solid", "water", "ladder" }
 local VOXEL_NUMBERS = { air = 0, solid = 1, water = 2, ladder = 3 }
-local MOVES = { "walk", "jump", "climb", "fall", "swim", "fly" }
 
 ---@type table<wits.Map, table<string, wits.GridCell>>
 local legends = setmetatable({}, { __mode = "k" })
@@ -117,9 +117,7 @@ local grid_options = {
 }
 
 function constructors.grid(where, given)
-  local spec = options.read(where, "wits.grid", given, grid_options, function(_, what, row)
-    return options.check(where, what, row, "string")
-  end)
+  local spec = options.read(where, "wits.grid", given, grid_options, options.each "string")
   local legend, neighbours = read_legend(where, spec.legend or {}), spec.neighbours or 8
   local sized = spec.width or spec.height
   if (spec[1] and 1 or 0) + (sized and 1 or 0) + (spec.file and 1 or 0) ~= 1
@@ -147,22 +145,16 @@ end
 
 local link_options = { cost = "amount", one_way = "boolean" }
 
----@param kind wits.ValueKind
----@return fun(where: string, what: string, value: any): any
-local function each(kind)
-  return function(where, what, value) return options.check(where, what, value, kind) end
-end
-
 function constructors.waypoints(where, given)
-  local spec = options.read(where, "wits.waypoints", given == nil and {} or given,
+  local spec = options.optional(where, "wits.waypoints", given,
     { nodes = "table", links = "table" })
   local map = maps.waypoints()
-  local nodes = options.read(where, "wits.waypoints: nodes", spec.nodes or {}, {}, each "vec")
+  local nodes = options.read(where, "wits.waypoints: nodes", spec.nodes or {}, {}, options.each "vec")
   for _, place in ipairs(nodes) do
     maps.add(map, place)
   end
   options.read(where, "wits.waypoints: links", spec.links or {}, {}, function(_, what, link)
-    link = options.read(where, what, link, link_options, each "positive_count")
+    link = options.read(where, what, link, link_options, options.each "positive_count")
     if #link ~= 2 or link[1] > #nodes or link[2] > #nodes or link[1] == link[2] then
       options.refuse(where, "%s must join two nodes, of the numbers 1 to %d", what, #nodes)
     end
@@ -172,14 +164,14 @@ function constructors.waypoints(where, given)
 end
 
 local mover_options = { height = "positive_count", max_fall = "times", scales_walls = "boolean" }
-for _, move in ipairs(MOVES) do
+for _, move in ipairs(travel.MOVES) do
   mover_options[move] = "any"
 end
 
 function constructors.mover(where, given)
   local spec = options.copy({ walk = 1, height = 1, max_fall = 3 },
     options.read(where, "wits.mover", given, mover_options))
-  for _, move in ipairs(MOVES) do
+  for _, move in ipairs(travel.MOVES) do
     spec[move] = check_cost(where, "wits.mover: " .. move, spec[move] or math.huge)
   end
   if spec.scales_walls and spec.climb == math.huge then
@@ -199,7 +191,7 @@ function constructors.find_path(where, given)
   local kind = native.type(spec.to)
   if kind == "vec" or kind == "table" then
     spec.places = options.read(where, "wits.find_path: to",
-      kind == "vec" and { spec.to } or spec.to, {}, each "vec")
+      kind == "vec" and { spec.to } or spec.to, {}, options.each "vec")
     spec.to = nil
     if #spec.places == 0 then
       options.refuse(where, "wits.find_path: to is an empty list")
@@ -208,10 +200,7 @@ function constructors.find_path(where, given)
     options.refuse(where, "wits.find_path: to must be a vec, a list of vecs, an expression or a "
       .. "function(self), not %s", options.show(spec.to))
   end
-  if spec.within ~= nil then
-    spec.within = act.quantity(where, "wits.find_path: within", spec.within)
-  end
-  return act.make(where, "find_path", spec)
+  return act.make(where, "find_path", act.quantities(where, "wits.find_path", spec, "within"))
 end
 
 -- Methods
@@ -243,30 +232,21 @@ local path_options = {
   within = "amount", next_to = "boolean", partial = "boolean", smooth = "boolean", mover = "mover",
 }
 
----@param where string
----@param what string
----@param given any
----@param schema table<string, wits.ValueKind>
----@return table
-local function optional(where, what, given, schema)
-  return given == nil and {} or options.read(where, what, given, schema)
-end
-
 local methods = {
   set = native.located(function(where, map, place, ...)
     fill(where, "set", map, place, place, ...)
   end),
   fill = native.located(function(where, ...) fill(where, "fill", ...) end),
   path = native.located(function(where, map, from, to, given)
-    local o = optional(where, "map:path", given, path_options)
+    local o = options.optional(where, "map:path", given, path_options)
     return maps.path(map, from, to, o.mover, o.within, o.next_to, o.partial, o.smooth)
   end),
   link = native.located(function(where, map, from, to, given)
-    local link = optional(where, "map:link", given, link_options)
+    local link = options.optional(where, "map:link", given, link_options)
     maps.link(map, from, to, link.one_way, link.cost)
   end),
   unlink = native.located(function(where, map, from, to, given)
-    local link = optional(where, "map:unlink", given, { one_way = "boolean" })
+    local link = options.optional(where, "map:unlink", given, { one_way = "boolean" })
     maps.unlink(map, from, to, link.one_way)
   end),
 }

@@ -72,7 +72,7 @@ local recall_options = options.copy(area.of_records, {
 ---@param given any
 ---@return wits.Act
 function constructors.recall(where, given)
-  local spec = area.read(where, "wits.recall", given, recall_options)
+  local spec = options.optional(where, "wits.recall", given, recall_options)
   spec.pick = ({ newest = 1, strongest = 2 })[spec.pick]
   area.fill(where, "wits.recall", spec, spec.around or "pos", "within")
   return act.make(where, "recall", spec)
@@ -94,7 +94,7 @@ end
 ---@param given any
 ---@return wits.Act
 function constructors.forget(where, given)
-  local spec = area.read(where, "wits.forget", given, forget_options)
+  local spec = options.optional(where, "wits.forget", given, forget_options)
   needs_place(where, "wits.forget", spec, "within")
   return act.make(where, "forget", area.fill(where, "wits.forget", spec, spec.at, "within"))
 end
@@ -130,7 +130,7 @@ local heat_options = options.copy(map_options, { half_life = "seconds", sense = 
 ---@param given any
 ---@return wits.HeatMap
 function constructors.heat_map(where, given)
-  local spec = area.read(where, "wits.heat_map", given, heat_options)
+  local spec = options.optional(where, "wits.heat_map", given, heat_options)
   if (spec.tag ~= nil or spec.team) and not spec.sense then
     refuse(where, 'wits.heat_map: "tag" and "team" choose among what a sense perceives; name the '
       .. "sense, or use wits.influence_map")
@@ -181,7 +181,7 @@ end
 local function read_heat_act(where, kind, name, given, schema)
   local what = "wits." .. kind
   options.check(where, what .. ": the heat map", name, "name")
-  return options.copy(area.read(where, what, given, schema), { map = name }), what
+  return options.copy(options.optional(where, what, given, schema), { map = name }), what
 end
 
 ---@param where string

@@ -37,7 +37,7 @@ local function read(where, kind, schema, place, given, ...)
   local spec = travel.read(where, what, given, schema)
   for _, name in ipairs(options.names(schema)) do
     if schema[name] == "any" then
-      travel.quantities(where, what, spec, name)
+      act.quantities(where, what, spec, name)
     end
   end
   return travel.place(where, what .. ": the place", place, spec)
@@ -104,7 +104,7 @@ function movement.patrol(where, given, ...)
     refuse(where, 'wits.patrol has no points; list some vecs, or name a key with points = "key"')
   end
   spec.there_and_back, spec.once = spec.mode == "there_and_back", spec.mode == "once"
-  travel.quantities(where, "wits.patrol", spec, "pause", "within")
+  act.quantities(where, "wits.patrol", spec, "pause", "within")
   return act.make(where, "patrol", spec)
 end
 
@@ -115,7 +115,7 @@ function movement.wander(where, given, ...)
   if spec.around ~= nil then
     travel.place(where, "wits.wander: around", spec.around, spec)
   end
-  return act.make(where, "wander", travel.quantities(where, "wits.wander", spec, "radius", "pause"))
+  return act.make(where, "wander", act.quantities(where, "wits.wander", spec, "radius", "pause"))
 end
 
 local attack_options = {
@@ -134,7 +134,7 @@ function movement.attack(where, place, given, ...)
     refuse(where, 'wits.attack has a key to take damage from, but no "damage"')
   end
   spec.key = spec.key or "health"
-  travel.quantities(where, what, spec, "range", "cooldown", "damage")
+  act.quantities(where, what, spec, "range", "cooldown", "damage")
   return act.make(where, "attack", travel.place(where, what .. ": the target", place, spec))
 end
 

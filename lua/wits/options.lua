@@ -227,7 +227,24 @@ function options.map(where, what, given, kind)
   return read, names
 end
 
----A table of options that may be left out.
+---As `options.read`, for a table that may be left out.
+---@param where string
+---@param what string
+---@param given any
+---@param schema table<string, wits.ValueKind>
+---@return table
+function options.optional(where, what, given, schema)
+  return options.read(where, what, given == nil and {} or given, schema)
+end
+
+---The `item` of `options.read` for a list of one kind of value.
+---@param kind wits.ValueKind
+---@return fun(where: string, what: string, value: any): any
+function options.each(kind)
+  return function(where, what, value) return options.check(where, what, value, kind) end
+end
+
+---A table of options that may be left out, after an act. What `require` adds there is passed over.
 ---@param given any
 ---@return any
 function options.or_none(given)

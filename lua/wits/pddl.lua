@@ -21,7 +21,7 @@ local DEFAULTS = { action_limit = 2000000, memory_limit = 2048 << 20 }
 return function(where, domain, problem, names)
   options.check(where, "wits.pddl: the domain's text", domain, "string")
   options.check(where, "wits.pddl: the problem's text", problem, "string")
-  names = options.read(where, "wits.pddl: names", names == nil and {} or names, NAMES)
+  names = options.optional(where, "wits.pddl: names", names, NAMES)
   local domain_name, problem_name = names.domain or "domain", names.problem or "problem"
   local read, why = native.pddl(domain, problem, domain_name, problem_name)
   if not read then
@@ -33,7 +33,7 @@ return function(where, domain, problem, names)
     if self ~= pddl then
       options.refuse(from, "write a colon, as in pddl:plan()")
     end
-    local chosen = options.read(from, "pddl:plan", given == nil and {} or given, OPTIONS)
+    local chosen = options.optional(from, "pddl:plan", given, OPTIONS)
     return native.pddl(domain, problem, domain_name, problem_name, options.copy(DEFAULTS, chosen))
   end)
   return pddl

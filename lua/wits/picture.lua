@@ -11,13 +11,7 @@ picture.COLOURS = {
 
 local SPAN_OPTIONS = { colour = options.names(picture.COLOURS), bold = "boolean" }
 
----@param where string
----@param what string
----@param text any
----@return string
-local function read_text(where, what, text)
-  return options.check(where, what, text, "string")
-end
+local read_text = options.each "string"
 
 ---@param where string
 ---@param what string

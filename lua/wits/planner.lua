@@ -31,7 +31,7 @@ local goal_options = {
 local function make_goal(domain, where, what, given)
   local spec = options.read(where, what, given, goal_options)
   local goal, context = spec.goal, domains.context(domain, where, what)
-  spec.score = spec.score ~= nil and act.quantity(where, what .. ": score", spec.score) or nil
+  act.quantities(where, what, spec, "score")
   if type(goal) == "string" then
     spec.name, spec.tests = spec.name or goal, pack.goal(context, goal)
   else

@@ -16,11 +16,7 @@ local nearest_options = options.copy(shared_options, { within = "any" })
 ---@return table
 local function read(where, what, schema, child, given)
   local spec = options.read(where, what, options.or_none(given), schema)
-  for _, name in ipairs { "amount", "capacity", "within" } do
-    if spec[name] ~= nil then
-      spec[name] = act.quantity(where, what .. ": " .. name, spec[name])
-    end
-  end
+  act.quantities(where, what, spec, "amount", "capacity", "within")
   spec[1] = act.child(where, what .. ": the child", child)
   return spec
 end

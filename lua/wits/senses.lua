@@ -54,9 +54,7 @@ local function read_tags(where, what, given)
   if type(given) ~= "table" then
     return { options.check(where, what, given, "name") }
   end
-  return options.read(where, what, given, {}, function(_, item, tag)
-    return options.check(where, item, tag, "name")
-  end)
+  return options.read(where, what, given, {}, options.each "name")
 end
 
 ---@param where string
@@ -89,7 +87,7 @@ end
 ---@return table
 local function read_sense(where, type, given, schema)
   local what = "wits." .. type
-  local spec = options.read(where, what, given == nil and {} or given, schema)
+  local spec = options.optional(where, what, given, schema)
   spec.type, spec.where = type, where
   spec.tags = spec.tag ~= nil and read_tags(where, what .. ": tag", spec.tag) or nil
   if spec.tags and #spec.tags == 0 then

@@ -40,15 +40,12 @@ local function read(where, given)
   elseif type(given) == "table" and type(rawget(given, "rank")) == "function" then
     options.refuse(where, "world:squad: rank must be an expression in a string, not a function")
   end
-  local spec = options.read(where, "world:squad", given == nil and {} or given, squad_options)
+  local spec = options.optional(where, "world:squad", given, squad_options)
   spec.members = options.read(where, "world:squad: members", spec.members or {}, {}, agent)
   spec.offsets = options.read(where, "world:squad: offsets", spec.offsets or {}, {}, travel.point)
-  spec.keys = keys.read(where, "world:squad: blackboard", spec.blackboard or {})
+  spec.keys = keys.read_shared(where, "world:squad", spec.blackboard)
   for _, key in ipairs(spec.keys) do
-    if key.rate then
-      options.refuse(where, 'world:squad: key "%s" is a need, which only an agent can have',
-        key.name)
-    elseif engine_keys[key.name] then
+    if engine_keys[key.name] then
       options.refuse(where, 'world:squad: every squad has a key "%s"; choose another name',
         key.name)
     end
@@ -62,7 +59,7 @@ function acts.keep_formation(where, given, ...)
   local what = "wits.keep_formation"
   options.no_more(where, what .. " { ... }", ...)
   local spec = travel.read(where, what, given, { within = "any" })
-  return act.make(where, "keep_formation", travel.quantities(where, what, spec, "within"))
+  return act.make(where, "keep_formation", act.quantities(where, what, spec, "within"))
 end
 
 function acts.token(where, name, limit, child, given, ...)

@@ -11,6 +11,8 @@ local travel = {}
 local HOST_ACT = "travel"
 local MOVES = { "walk", "jump", "climb", "fall", "swim", "fly" } -- in the order of move_kind
 
+travel.MOVES = MOVES
+
 local shared_options = {
   speed = "any",
   arrival = "amount",
@@ -78,21 +80,6 @@ function travel.place(where, what, value, spec)
   return spec
 end
 
----Makes formulas of those of the named options that are given.
----@param where string
----@param what string
----@param spec table
----@param ... string
----@return table spec
-function travel.quantities(where, what, spec, ...)
-  for _, name in ipairs { ... } do
-    if spec[name] ~= nil then
-      spec[name] = act.quantity(where, what .. ": " .. name, spec[name])
-    end
-  end
-  return spec
-end
-
 ---As `options.read`, with the shared options too. The result is a spec for `act.make`.
 ---@param where string
 ---@param what string the constructor, as the user writes it
@@ -105,7 +92,7 @@ function travel.read(where, what, given, schema, item)
     options.copy(shared_options, schema), item)
   spec.list = table.move(spec, 1, #spec, 1, {})
   table.move({}, 1, #spec, 1, spec)
-  travel.quantities(where, what, spec, "speed")
+  act.quantities(where, what, spec, "speed")
   if spec.patience == 0 then
     options.refuse(where, "%s: patience must be more than 0; math.huge never gives up", what)
   end

@@ -67,7 +67,7 @@ function trees.random(where, ...)
   local spec = read_list(where, "random", { name = "name", weights = "table" }, ...)
   if spec.weights then
     spec.weights = options.read(where, "wits.random: weights", spec.weights, {},
-      function(_, what, weight) return check(where, what, weight, "amount") end)
+      options.each "amount")
     if #spec.weights ~= #spec then
       refuse(where, "wits.random has %d weights for %d children; give one for each",
         #spec.weights, #spec)

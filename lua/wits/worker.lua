@@ -101,7 +101,7 @@ local function make_idle(where, what, given)
     or options.read(where, what, given, { run = "any!", weight = "any" })
   return act.make(where, "idle", {
     act.child(where, what, read.run),
-    weight = read.weight ~= nil and act.quantity(where, what .. ": weight", read.weight) or nil,
+    weight = act.quantities(where, what, read, "weight").weight,
   })
 end
 

@@ -148,7 +148,7 @@ end
 ---@param about integer? the number of an action to explain
 ---@return string
 local function ask(domain, where, start, goal, given, about)
-  given = options.read(where, "a search", given == nil and {} or given, search_options)
+  given = options.optional(where, "a search", given, search_options)
   local packed, context = pack_start(domain, where, start, given.objects)
   context.what = "the goal"
   local node_limit = math.min(given.node_limit or domains.NODE_LIMIT, 0x7fffffff)
