@@ -93,8 +93,8 @@ end
 local function call(where, leaf, ...)
   local spec = assert(native.unseal(leaf))
   if not takes_arguments[spec.kind] then
-    options.refuse(where, "a %s takes no arguments; only an act, an action or a host act does. "
-      .. "Is a comma missing?", spec.kind)
+    options.refuse(where, "%s takes no arguments; only an act, an action or a host act does. "
+      .. "Is a comma missing?", options.a(spec.kind))
   end
   return native.seal(with_arguments(spec, table.pack(...)))
 end

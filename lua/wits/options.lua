@@ -13,6 +13,13 @@ end
 
 local refuse = options.refuse
 
+---A kind or a type with its article.
+---@param word string
+---@return string
+function options.a(word)
+  return (word:find "^[aeio]" or word:find "^un") and "an " .. word or "a " .. word
+end
+
 ---A value as an error shows it.
 ---@param value any
 ---@return string
@@ -25,7 +32,7 @@ function options.show(value)
   elseif kind == "nil" or kind == "boolean" then
     return tostring(value)
   end
-  return (kind:find "^[aeio]" and "an " or "a ") .. kind
+  return options.a(kind)
 end
 
 ---The string keys of a table, in byte order.
@@ -130,7 +137,7 @@ function options.check(where, what, value, kind)
   end
   local rule = kinds[kind]
   if not (rule and rule[2](value) or native.type(value) == kind) then
-    refuse(where, "%s must be %s, not %s", what, rule and rule[1] or "a " .. kind,
+    refuse(where, "%s must be %s, not %s", what, rule and rule[1] or options.a(kind),
       options.show(value))
   end
   return value

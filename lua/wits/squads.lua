@@ -19,17 +19,6 @@ local squad_options = {
 
 local engine_keys = { leader = true, size = true, formation = true, spacing = true }
 
----@param where string
----@param what string
----@param value any
----@return wits.Agent
-local function agent(where, what, value)
-  if native.type(value) ~= "agent" then
-    options.refuse(where, "%s must be an agent, not %s", what, options.show(value))
-  end
-  return value
-end
-
 ---What world:squad is given, checked.
 ---@param where string
 ---@param given any
@@ -41,7 +30,8 @@ local function read(where, given)
     options.refuse(where, "world:squad: rank must be an expression in a string, not a function")
   end
   local spec = options.optional(where, "world:squad", given, squad_options)
-  spec.members = options.read(where, "world:squad: members", spec.members or {}, {}, agent)
+  spec.members = options.read(where, "world:squad: members", spec.members or {}, {},
+    options.each "agent")
   spec.offsets = options.read(where, "world:squad: offsets", spec.offsets or {}, {}, travel.point)
   spec.keys = keys.read_shared(where, "world:squad", spec.blackboard)
   for _, key in ipairs(spec.keys) do

@@ -34,6 +34,14 @@ describe("a constructor", function()
     refuses(function() wits.action {} end, "start", "update")
   end)
 
+  it("gives a kind its own article", function()
+    refuses(function() wits.key("agent", 5) end, "must be an agent, not 5")
+    refuses(function() wits.invert(rest)(1) end, "an invert takes no arguments")
+    refuses(function() wits.until_fail(rest)(1) end, "an until_fail takes no arguments")
+    refuses(function() wits.guard("true", rest)(1) end, "a guard takes no arguments")
+    refuses(function() wits.wait(wits.RUNNING) end, "not a userdata")
+  end)
+
   it("refuses a time or a count that is none", function()
     for _, bad in ipairs { -1, nan, "soon" } do
       refuses(function() wits.wait(bad) end, "wait", "seconds")
