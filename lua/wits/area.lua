@@ -23,6 +23,49 @@ function area.names(where, what, given)
   return names
 end
 
+---@param where string
+---@param what string
+---@param spec table
+---@param ... string the options that cannot be 0
+function area.no_zeros(where, what, spec, ...)
+  for _, name in ipairs { ... } do
+    if spec[name] == 0 then
+      options.refuse(where, "%s: %s must be more than 0", what, name)
+    end
+  end
+end
+
+---@param where string
+---@param what string
+---@param size integer?
+---@param limit integer
+function area.at_most(where, what, size, limit)
+  if size and size > limit then
+    options.refuse(where, "%s: size must be at most %d, not %s", what, limit, size)
+  end
+end
+
+---@param where string
+---@param what string
+---@param name string?
+---@param known table<string, any> the brain's
+function area.check_sense(where, what, name, known)
+  if name and not known[name] then
+    options.refuse(where, '%s: the brain has no sense "%s"%s', what, name,
+      options.suggest(name, options.names(known)))
+  end
+end
+
+---@param where string
+---@param what string
+---@param spec table
+---@param radius string
+function area.needs_place(where, what, spec, radius)
+  if spec[radius] ~= nil and spec.at == nil then
+    options.refuse(where, '%s: "%s" needs a place; give it at = "pos", say', what, radius)
+  end
+end
+
 ---Turns options that have been read into the parameters of an area.
 ---@param where string
 ---@param what string

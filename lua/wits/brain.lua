@@ -1,5 +1,6 @@
 -- wits.brain: checks a brain's table, and compiles it.
 local act = require "wits.act"
+local heat = require "wits.heat"
 local jobs = require "wits.jobs"
 local keys = require "wits.keys"
 local memory = require "wits.memory"
@@ -111,7 +112,8 @@ return function(where, given)
   spec.keys = keys.read(where, "wits.brain: blackboard", spec.blackboard or {}, true)
   spec.sensors = read_sensors(where, spec.sensors or {}, spec.keys)
   senses.read(where, spec)
-  memory.read(where, spec, description.senses or {})
+  spec.remembers = spec.remembers and memory.read(where, spec.remembers, description.senses or {})
+  spec.heat_maps = heat.read(where, spec.heat_maps or {}, description.senses or {})
   spec.on = options.map(where, "wits.brain: on", spec.on or {}, "function")
   add_watchers(where, spec.keys, spec.watch or {})
   local brain = native.brain(spec)

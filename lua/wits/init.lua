@@ -54,6 +54,7 @@ for _, constructors in ipairs {
   require("wits.senses").constructors,
   { find_place = require "wits.find_place" },
   require("wits.memory").constructors,
+  require("wits.heat").constructors,
   (require "wits.learning"),
   (require "wits.leaves"),
   require("wits.squads").acts,

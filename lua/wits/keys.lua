@@ -56,8 +56,7 @@ function keys.belief(where, type, default, given)
     options.refuse(where, "wits.belief: the options come third; write wits.belief(%s, nil, {...})",
       options.show(type))
   end
-  local read = options.optional(where, "wits.belief", given,
-    { expires = "seconds" })
+  local read = options.optional(where, "wits.belief", given, { expires = "seconds" })
   return declare(where, "wits.belief",
     { type = type, default = default, expires = read.expires or math.huge })
 end

@@ -149,7 +149,8 @@ function constructors.waypoints(where, given)
   local spec = options.optional(where, "wits.waypoints", given,
     { nodes = "table", links = "table" })
   local map = maps.waypoints()
-  local nodes = options.read(where, "wits.waypoints: nodes", spec.nodes or {}, {}, options.each "vec")
+  local nodes = options.read(where, "wits.waypoints: nodes", spec.nodes or {}, {},
+    options.each "vec")
   for _, place in ipairs(nodes) do
     maps.add(map, place)
   end

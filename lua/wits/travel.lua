@@ -9,9 +9,9 @@ local check = options.check
 local travel = {}
 
 local HOST_ACT = "travel"
-local MOVES = { "walk", "jump", "climb", "fall", "swim", "fly" } -- in the order of move_kind
 
-travel.MOVES = MOVES
+-- In the order of move_kind.
+travel.MOVES = { "walk", "jump", "climb", "fall", "swim", "fly" }
 
 local shared_options = {
   speed = "any",
@@ -23,7 +23,7 @@ local shared_options = {
 }
 
 local move_options = {}
-for _, name in ipairs(MOVES) do
+for _, name in ipairs(travel.MOVES) do
   move_options[name] = "any"
 end
 
@@ -99,7 +99,7 @@ function travel.read(where, what, given, schema, item)
   spec.patience, spec.smooth = spec.patience or 2, spec.smooth ~= false
   spec.host_leg = give_host_leg
   local moves = options.read(where, what .. ": moves", spec.moves or {}, move_options)
-  for position, name in ipairs(MOVES) do
+  for position, name in ipairs(travel.MOVES) do
     if moves[name] ~= nil then
       local child = act.child(where, ("%s: moves.%s"):format(what, name), moves[name])
       spec[#spec + 1] = leg(where, position - 1, child)
