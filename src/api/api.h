@@ -131,6 +131,9 @@ known_brain *api_brain(world *w, wits_brain handle);
 symbol *api_name(world *w, const char *name, const char *parameter);
 bool api_value(world *w, const wits_value *given, value *out);
 
+/* Fills in a host's def of any size, or NULL. What is newer than this library is zeroed. */
+void api_init_def(void *def, size_t size, const void *defaults, size_t known_size);
+
 /* Copies a def that begins with its size over the defaults in `into`. */
 bool api_read_def(void *into, size_t size, const void *given, fault *problem);
 

@@ -50,6 +50,12 @@ bool api_value(world *w, const wits_value *given, value *out)
     return out->type != WITS_AGENT || api_seat(w, out->as.agent).block;
 }
 
+void api_init_def(void *def, size_t size, const void *defaults, size_t known_size)
+{
+    if (def)
+        memcpy(memset(def, 0, size), defaults, size < known_size ? size : known_size);
+}
+
 bool api_read_def(void *into, size_t size, const void *given, fault *problem)
 {
     size_t given_size = *(const size_t *)given;

@@ -6,8 +6,7 @@
 void wits_init_job_def(wits_job_def *def, size_t size)
 {
     wits_job_def defaults = {size, .priority = WITS_PRIORITY_NORMAL, .crew = 1};
-    if (def)
-        memcpy(def, &defaults, size < sizeof defaults ? size : sizeof defaults);
+    api_init_def(def, size, &defaults, sizeof defaults);
 }
 
 static job *api_job(world *w, wits_job id)

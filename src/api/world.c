@@ -17,16 +17,13 @@ const char *wits_version(void)
 
 void wits_init_world_def(wits_world_def *def, size_t size)
 {
-    if (!def)
-        return;
     wits_world_def defaults = {.size = size,
                                .memory_limit = DEFAULT_MEMORY_LIMIT,
                                .instruction_budget = DEFAULT_INSTRUCTION_BUDGET,
                                .plan_budget = DEFAULT_PLAN_BUDGET,
                                .path_budget = DEFAULT_PATH_BUDGET,
                                .job_budget = DEFAULT_JOB_BUDGET};
-    memset(def, 0, size);
-    memcpy(def, &defaults, size < sizeof defaults ? size : sizeof defaults);
+    api_init_def(def, size, &defaults, sizeof defaults);
 }
 
 /* The world is busy while the log runs, so the log is a callback like any other. What it asks for

@@ -113,6 +113,20 @@ START_TEST(one_term_is_changed_and_the_rest_are_kept)
 }
 END_TEST
 
+START_TEST(a_def_from_a_newer_header_is_filled_in_to_its_end)
+{
+    struct {
+        wits_job_def def;
+        size_t later;
+    } newer;
+    memset(&newer, 0xff, sizeof newer);
+    wits_init_job_def(&newer.def, sizeof newer);
+    ck_assert_uint_eq(newer.def.size, sizeof newer);
+    ck_assert_uint_eq(newer.def.crew, 1);
+    ck_assert_uint_eq(newer.later, 0);
+}
+END_TEST
+
 START_TEST(misuse_is_named)
 {
     host h = {0};
@@ -209,5 +223,6 @@ END_TEST
 
 SUITE("api job", a_host_posts_jobs_and_reads_their_endings, a_failed_job_is_signalled_and_changed,
       one_term_is_changed_and_the_rest_are_kept, misuse_is_named,
+      a_def_from_a_newer_header_is_filled_in_to_its_end,
       ended_jobs_leave_nothing_behind_in_one_that_they_waited_for,
       jobs_survive_the_failure_of_any_allocation)
