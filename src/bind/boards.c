@@ -295,10 +295,8 @@ static int stats(lua_State *L)
     const char *const names[] = {"jobs", "workers", "pairs"};
     const uint64_t counts[] = {office->job_count, office->worker_count, office->pairs};
     lua_createtable(L, 0, COUNT_OF(names));
-    for (size_t i = 0; i < COUNT_OF(names); i++) {
-        lua_pushinteger(L, (lua_Integer)counts[i]);
-        lua_setfield(L, -2, names[i]);
-    }
+    for (size_t i = 0; i < COUNT_OF(names); i++)
+        set_integer(L, names[i], (lua_Integer)counts[i]);
     return 1;
 }
 

@@ -77,21 +77,13 @@ wits_type key_spec_type(lua_State *L, int index)
     return type;
 }
 
-static double number_field(lua_State *L, int index, const char *name)
-{
-    lua_getfield(L, index, name);
-    double found = lua_tonumber(L, -1);
-    lua_pop(L, 1);
-    return found;
-}
-
 static void compile_key(lua_State *L, int owner, scope *into)
 {
     int spec = lua_gettop(L);
     program *p = into->owner;
     lua_getfield(L, spec, "name");
-    drift moves = {number_field(L, spec, "rate"), number_field(L, spec, "least"),
-                   number_field(L, spec, "most")};
+    drift moves = {number_in(L, spec, "rate", 0), number_in(L, spec, "least", 0),
+                   number_in(L, spec, "most", 0)};
     key *added = program_add_key(into, keep_symbol(L, p, -1), key_spec_type(L, spec), moves);
     if (!added)
         raise_no_memory(L);

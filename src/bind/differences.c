@@ -1,11 +1,5 @@
 #include "bind/differences.h"
 
-static void set_string(lua_State *L, const char *field, const char *string)
-{
-    lua_pushstring(L, string);
-    lua_setfield(L, -2, field);
-}
-
 void push_difference(lua_State *L, const differences *found)
 {
     const difference *first = found->first;
@@ -15,20 +9,15 @@ void push_difference(lua_State *L, const differences *found)
     }
     lua_newtable(L);
     set_string(L, "message", first->message);
-    if (first->agent) {
-        lua_pushinteger(L, first->agent);
-        lua_setfield(L, -2, "agent");
-    }
+    if (first->agent)
+        set_integer(L, "agent", first->agent);
     if (first->of >= ASPECT_KEY && first->of <= ASPECT_SQUAD_KEY && *first->name)
         set_string(L, "key", first->name);
     else if (first->of == ASPECT_ACT || first->of == ASPECT_ACT_STATE)
         set_string(L, "path", first->name);
-    if (first->of >= ASPECT_ACT_STATE && first->of < ASPECT_COUNT) {
-        lua_pushboolean(L, true);
-        lua_setfield(L, -2, "hashed");
-    }
-    lua_pushinteger(L, found->count);
-    lua_setfield(L, -2, "count");
+    if (first->of >= ASPECT_ACT_STATE && first->of < ASPECT_COUNT)
+        set_flag(L, "hashed", true);
+    set_integer(L, "count", found->count);
     lua_newtable(L);
     for (uint32_t i = 1; i < found->count && i < DIFFERENCES_KEPT; i++) {
         lua_pushstring(L, first[i].message);

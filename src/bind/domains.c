@@ -100,9 +100,7 @@ int world_plan_stats(lua_State *L)
                   {"work", desk->work},
                   {"waiting", desk->queue.count}};
     lua_createtable(L, 0, COUNT_OF(counts));
-    for (size_t i = 0; i < COUNT_OF(counts); i++) {
-        lua_pushinteger(L, (lua_Integer)counts[i].count);
-        lua_setfield(L, -2, counts[i].name);
-    }
+    for (size_t i = 0; i < COUNT_OF(counts); i++)
+        set_integer(L, counts[i].name, (lua_Integer)counts[i].count);
     return 1;
 }

@@ -4,6 +4,7 @@
 #define WITS_BIND_HANDLES_H
 
 #include "bind/bind.h"
+#include "bind/named_fields.h"
 
 /* Each userdata begins with one of these, which is quicker to check than a metatable. */
 typedef enum {
@@ -180,6 +181,9 @@ static inline void push_number(lua_State *L, double number)
 
 void push_value(lua_State *L, world *w, const value *of);
 void push_symbol(lua_State *L, const symbol *of);
+
+/* Frees the text even if it raises, as it does unless the text is `whole`. */
+void push_and_free(lua_State *L, text *written, bool whole);
 
 /* Reads what needs no memory: a string or a table gets only its type. False if no value can stand
  * for it. Does not raise. */

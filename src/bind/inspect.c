@@ -51,13 +51,11 @@ static void push_reason(inspector *in, const frame *f, uint32_t index)
     }
     if (!of->condition)
         return;
-    lua_pushboolean(L, of->held);
-    lua_setfield(L, -2, "result");
+    set_flag(L, "result", of->held);
     if (!of->condition->expression)
         return;
     in->source = of->condition->expression->source;
-    lua_pushstring(L, in->source);
-    lua_setfield(L, -2, "source");
+    set_string(L, "source", in->source);
     lua_newtable(L);
     expression_mentions(of->condition->expression, f, in->at.lane, of->as_tested, set_mention, in);
     lua_setfield(L, -2, "values");

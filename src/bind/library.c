@@ -66,8 +66,7 @@ void define_handle(lua_State *L, handle_tag tag, const luaL_Reg *metamethods)
 {
     luaL_newmetatable(L, handle_types[tag - TAG_ACT].registered);
     luaL_setfuncs(L, metamethods, 0);
-    lua_pushboolean(L, false);
-    lua_setfield(L, -2, "__metatable");
+    set_flag(L, "__metatable", false);
 }
 
 const char *type_at(lua_State *L, int index)
@@ -82,8 +81,7 @@ void push_weak_table(lua_State *L, const char *mode)
 {
     lua_newtable(L);
     lua_createtable(L, 0, 1);
-    lua_pushstring(L, mode);
-    lua_setfield(L, -2, "__mode");
+    set_string(L, "__mode", mode);
     lua_setmetatable(L, -2);
 }
 

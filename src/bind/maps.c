@@ -145,18 +145,12 @@ static int new_waypoints(lua_State *L)
 
 /* ---- Movers ---- */
 
-static lua_Number number_option(lua_State *L, const char *name)
-{
-    lua_getfield(L, 1, name);
-    return lua_tonumber(L, -1);
-}
-
 static int new_mover(lua_State *L)
 {
-    mover who = {.height = (uint32_t)number_option(L, "height"),
-                 .max_fall = (uint32_t)number_option(L, "max_fall")};
+    mover who = {.height = (uint32_t)number_in(L, 1, "height", 0),
+                 .max_fall = (uint32_t)number_in(L, 1, "max_fall", 0)};
     for (int move = 0; move < MOVE_COUNT; move++)
-        who.costs[move] = number_option(L, move_names[move]);
+        who.costs[move] = number_in(L, 1, move_names[move], 0);
     lua_getfield(L, 1, "scales_walls");
     who.scales_walls = lua_toboolean(L, -1);
     ((mover_handle *)push_handle(L, TAG_MOVER, sizeof(mover_handle), 0))->who = who;

@@ -15,12 +15,6 @@ static void *keep_room(lua_State *L, brain *mind, size_t size)
     return made;
 }
 
-static bool flag_in(lua_State *L, int spec, const char *name)
-{
-    lua_getfield(L, spec, name);
-    return lua_toboolean(L, -1);
-}
-
 static void add_memory(lua_State *L, brain *mind, int spec)
 {
     memory_def *def = keep_room(L, mind, sizeof *def);

@@ -48,8 +48,7 @@ static seat check_drawn_agent(lua_State *L, world *w)
 static void push_shape(lua_State *L, world *w, const wits_shape *of)
 {
     lua_createtable(L, 0, 4);
-    lua_pushstring(L, layer_names[bits_lowest(of->layer)]);
-    lua_setfield(L, -2, "layer");
+    set_string(L, "layer", layer_names[bits_lowest(of->layer)]);
     push_vec(L, of->from);
     lua_setfield(L, -2, "from");
     if (of->text)

@@ -32,9 +32,7 @@ static source_file file_at(lua_State *L, int contents, int name)
 /* No more than `most`, which also stands for none. */
 static uint64_t limit_at(lua_State *L, const char *name, uint64_t most)
 {
-    lua_getfield(L, AT_OPTIONS, name);
-    uint64_t given = (uint64_t)lua_tointeger(L, -1);
-    lua_pop(L, 1);
+    uint64_t given = (uint64_t)integer_in(L, AT_OPTIONS, name, 0);
     return given == 0 || given > most ? most : given;
 }
 

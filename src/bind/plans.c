@@ -6,8 +6,7 @@ static void push_step(lua_State *L, const planning *p, uint32_t action)
 {
     lifted_instance step = p->ground->actions[action];
     lua_createtable(L, 0, 3);
-    lua_pushstring(L, step.schema->name);
-    lua_setfield(L, -2, "action");
+    set_string(L, "action", step.schema->name);
     push_number(L, planning_cost(p, action));
     lua_setfield(L, -2, "cost");
     lua_createtable(L, (int)step.schema->parameter_count, 0);
@@ -33,8 +32,7 @@ int push_planning(lua_State *L, planning *p, planning_status status)
     lua_createtable(L, (int)result->step_count, 2);
     push_number(L, result->cost);
     lua_setfield(L, -2, "cost");
-    lua_pushboolean(L, result->cheapest);
-    lua_setfield(L, -2, "cheapest");
+    set_flag(L, "cheapest", result->cheapest);
     for (uint32_t i = 0; i < result->step_count; i++) {
         push_step(L, p, result->steps[i]);
         lua_rawseti(L, -2, i + 1);

@@ -12,8 +12,8 @@ int list_unread(lua_State *L)
     host->emitted_taken = taken;
     if (status != LUA_OK)
         return lua_error(L);
-    lua_pushinteger(L, host->emitted_by_last_tick > taken ? host->emitted_by_last_tick - taken : 0);
-    lua_setfield(L, -2, "old");
+    set_integer(L, "old",
+                host->emitted_by_last_tick > taken ? host->emitted_by_last_tick - taken : 0);
     return 1;
 }
 

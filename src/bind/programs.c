@@ -76,12 +76,6 @@ static void add_sensors(lua_State *L, int owner, program *p)
     }
 }
 
-static bool flag_field(lua_State *L, const char *name)
-{
-    lua_getfield(L, 1, name);
-    return lua_toboolean(L, -1);
-}
-
 int new_brain(lua_State *L)
 {
     enum { OWNER = 2 };
@@ -95,8 +89,8 @@ int new_brain(lua_State *L)
     mind->where = keep_symbol(L, p, -1)->bytes;
     lua_getfield(L, 1, "rate");
     mind->rate = lua_tonumber(L, -1);
-    mind->open = flag_field(L, "open");
-    mind->restart = flag_field(L, "restart");
+    mind->open = flag_in(L, 1, "open");
+    mind->restart = flag_in(L, 1, "restart");
     lua_settop(L, OWNER);
     if (lua_getfield(L, 1, "keys") == LUA_TTABLE)
         compile_keys(L, OWNER, -1, mind->keys);

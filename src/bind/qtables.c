@@ -187,8 +187,7 @@ static int table_info(lua_State *L)
     }
     push_symbol(L, table->name);
     lua_setfield(L, -2, "name");
-    lua_pushboolean(L, table->frozen);
-    lua_setfield(L, -2, "frozen");
+    set_flag(L, "frozen", table->frozen);
     lua_newtable(L);
     for (uint32_t i = 0; i < table->choices.count; i++) {
         push_symbol(L, table->choices.items[i]);
@@ -198,24 +197,12 @@ static int table_info(lua_State *L)
     return 1;
 }
 
-static int push_text(lua_State *L)
-{
-    const text *written = lua_touserdata(L, 1);
-    lua_pushlstring(L, written->bytes, written->length);
-    return 1;
-}
-
 static int table_save(lua_State *L)
 {
     const qtable *table = check_qtable(L, 1);
     text written = {&table->shared->mem};
     fault problem;
-    lua_pushcfunction(L, push_text);
-    lua_pushlightuserdata(L, &written);
-    bool pushed = qtable_write(table, &written, &problem) && lua_pcall(L, 1, 1, 0) == LUA_OK;
-    text_free(&written);
-    if (!pushed)
-        raise_no_memory(L);
+    push_and_free(L, &written, qtable_write(table, &written, &problem));
     bind_charge(L, lua_rawlen(L, -1) / BYTES_AN_INSTRUCTION);
     return 1;
 }

@@ -22,8 +22,7 @@ static void set_symbol(lua_State *L, const char *field, const symbol *of)
 static void push_error(lua_State *L, world *w, const error_report *of)
 {
     lua_createtable(L, 0, 5);
-    lua_pushstring(L, report_message(of));
-    lua_setfield(L, -2, "message");
+    set_string(L, "message", report_message(of));
     set_symbol(L, "cause", of->cause);
     set_symbol(L, "path", of->path);
     set_symbol(L, "traceback", of->traceback);
@@ -95,23 +94,14 @@ int call_undisturbed(lua_State *L, world *w, lua_CFunction method)
 
 void set_act_fields(lua_State *L, const node *n, const frame *f)
 {
-    lua_pushstring(L, n->kind->name);
-    lua_setfield(L, -2, "kind");
+    set_string(L, "kind", n->kind->name);
     push_symbol(L, n->name);
     lua_setfield(L, -2, "name");
-    lua_pushstring(L, n->where);
-    lua_setfield(L, -2, "where");
+    set_string(L, "where", n->where);
     char path[4096];
     text out = text_in(path, sizeof path);
     act_path(f, n, &out);
-    lua_pushstring(L, path);
-    lua_setfield(L, -2, "path");
-}
-
-static void set_integer(lua_State *L, const char *field, uint64_t number)
-{
-    lua_pushinteger(L, (lua_Integer)number);
-    lua_setfield(L, -2, field);
+    set_string(L, "path", path);
 }
 
 int world_trace(lua_State *L)
@@ -128,11 +118,10 @@ int world_trace(lua_State *L)
         set_act_fields(L, each.act, NULL);
         if (each.path)
             set_symbol(L, "path", each.path);
-        lua_pushstring(L, trace_word(each.step));
-        lua_setfield(L, -2, "step");
+        set_string(L, "step", trace_word(each.step));
         push_past_agent(L, w, each.head.agent, each.head.handle);
         lua_setfield(L, -2, "agent");
-        set_integer(L, "tick", each.tick);
+        set_integer(L, "tick", (lua_Integer)each.tick);
         lua_pushnumber(L, each.time);
         lua_setfield(L, -2, "time");
         lua_rawseti(L, -2, i + 1);
@@ -147,8 +136,8 @@ static void list_tallies(lua_State *L, const node *n)
     lua_createtable(L, 0, 7);
     set_act_fields(L, n, NULL);
     set_symbol(L, "brain", n->program->brain->name);
-    set_integer(L, "starts", n->tally->starts);
-    set_integer(L, "failures", n->tally->failures);
+    set_integer(L, "starts", (lua_Integer)n->tally->starts);
+    set_integer(L, "failures", (lua_Integer)n->tally->failures);
     lua_rawseti(L, 1, (lua_Integer)lua_rawlen(L, 1) + 1);
     for (uint32_t i = 0; i < n->child_count; i++)
         list_tallies(L, &n->children[i]);

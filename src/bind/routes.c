@@ -12,8 +12,7 @@ void push_step(lua_State *L, path_step step)
     lua_createtable(L, 0, 2);
     push_vec(L, step.to);
     lua_setfield(L, -2, "to");
-    lua_pushstring(L, move_names[step.move]);
-    lua_setfield(L, -2, "move");
+    set_string(L, "move", move_names[step.move]);
 }
 
 static int build_list(lua_State *L)
@@ -27,8 +26,7 @@ static int build_list(lua_State *L)
     }
     push_number(L, route_cost(route));
     lua_setfield(L, -2, "cost");
-    lua_pushboolean(L, route_is_partial(route));
-    lua_setfield(L, -2, "partial");
+    set_flag(L, "partial", route_is_partial(route));
     return 1;
 }
 

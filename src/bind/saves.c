@@ -182,13 +182,6 @@ script_ref bind_list_brains(world *w, const known_mind *brains, uint32_t count)
 
 /* ---- Saving ---- */
 
-static int push_bytes(lua_State *L)
-{
-    const text *bytes = lua_touserdata(L, 1);
-    lua_pushlstring(L, bytes->bytes, bytes->length);
-    return 1;
-}
-
 static int push_save(lua_State *L, const save_scripts *scripts, seat only, const saved_play *play)
 {
     world *w = self_world(L);
@@ -196,11 +189,8 @@ static int push_save(lua_State *L, const save_scripts *scripts, seat only, const
     before_scripts(L, w);
     if (!(play ? world_save_play(w, scripts, play, &bytes) : world_save(w, scripts, only, &bytes)))
         raise_fault(L, &w->fault);
-    lua_pushcfunction(L, push_bytes);
-    lua_pushlightuserdata(L, &bytes);
-    int status = lua_pcall(L, 1, 1, 0);
-    text_free(&bytes);
-    return status == LUA_OK ? 1 : lua_error(L);
+    push_and_free(L, &bytes, true);
+    return 1;
 }
 
 static int save_world(lua_State *L)

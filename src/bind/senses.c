@@ -26,13 +26,6 @@ static const key *key_in(lua_State *L, brain *mind, int spec, const char *name)
     return scope_find(mind->keys, symbol_in(L, mind, spec, name));
 }
 
-double number_in(lua_State *L, int spec, const char *name, double otherwise)
-{
-    double found = lua_getfield(L, spec, name) == LUA_TNIL ? otherwise : lua_tonumber(L, -1);
-    lua_pop(L, 1);
-    return found;
-}
-
 tag_list tags_in(lua_State *L, brain *mind, int spec, const char *name)
 {
     uint32_t count = lua_getfield(L, spec, name) == LUA_TTABLE ? (uint32_t)lua_rawlen(L, -1) : 0;

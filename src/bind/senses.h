@@ -10,7 +10,6 @@ void compile_senses(lua_State *L, int owner, brain *mind);
 
 /* Each reads a field of the table at `spec`, for the brain to keep. The last leaves it pushed. */
 symbol *symbol_in(lua_State *L, brain *mind, int spec, const char *name);
-double number_in(lua_State *L, int spec, const char *name, double otherwise);
 tag_list tags_in(lua_State *L, brain *mind, int spec, const char *name);
 
 /* For both agents and worlds. */

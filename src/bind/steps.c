@@ -97,8 +97,7 @@ static int finish_step(lua_State *L, int status, lua_KContext context)
         lua_pushvalue(L, STEP_TOP + i);
         lua_rawseti(L, -2, i);
     }
-    lua_pushinteger(L, count);
-    lua_setfield(L, -2, "n");
+    set_integer(L, "n", count);
     push_open_step(L, L, 1);
     lua_setfield(L, -2, "within");
     lua_rawset(L, -3);
@@ -231,8 +230,7 @@ static void push_wait(lua_State *L, wait_cause cause, int step, int where)
 {
     static const char *const methods[] = {"yield", "wait", "receive", "await", "run"};
     lua_createtable(L, 0, 3);
-    lua_pushstring(L, methods[cause]);
-    lua_setfield(L, -2, "method");
+    set_string(L, "method", methods[cause]);
     lua_pushvalue(L, step);
     lua_setfield(L, -2, "step");
     lua_pushvalue(L, where);
@@ -260,10 +258,8 @@ static void log_rewind(lua_State *L, const script_call *call, wait_cause reached
         push_wait(L, reached, journal + 2, journal + 4);
         lua_setfield(L, -2, "reached");
     }
-    lua_pushboolean(L, effects);
-    lua_setfield(L, -2, "effects");
-    lua_pushboolean(L, moved || !matched);
-    lua_setfield(L, -2, "strayed");
+    set_flag(L, "effects", effects);
+    set_flag(L, "strayed", moved || !matched);
     lua_rawseti(L, -2, (lua_Integer)lua_rawlen(L, -2) + 1);
 }
 

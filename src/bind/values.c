@@ -69,6 +69,25 @@ void push_symbol(lua_State *L, const symbol *of)
         lua_pushnil(L);
 }
 
+static int push_written(lua_State *L)
+{
+    const text *written = lua_touserdata(L, 1);
+    lua_pushlstring(L, written->bytes, written->length);
+    return 1;
+}
+
+void push_and_free(lua_State *L, text *written, bool whole)
+{
+    lua_pushcfunction(L, push_written);
+    lua_pushlightuserdata(L, written);
+    int status = whole ? lua_pcall(L, 1, 1, 0) : LUA_OK;
+    text_free(written);
+    if (!whole)
+        raise_no_memory(L);
+    if (status != LUA_OK)
+        lua_error(L);
+}
+
 void push_value(lua_State *L, world *w, const value *of)
 {
     switch (value_alive(w, *of).type) {

@@ -146,14 +146,6 @@ void bind_set_threads(lua_State *L, threads given)
     runtime_of(L)->threads = given;
 }
 
-static lua_Integer integer_field(lua_State *L, const char *name, lua_Integer otherwise)
-{
-    bool given = lua_getfield(L, 1, name) != LUA_TNIL;
-    lua_Integer found = given ? lua_tointeger(L, -1) : otherwise;
-    lua_pop(L, 1);
-    return found;
-}
-
 static void add_key(lua_State *L, world *w, board *to, int spec)
 {
     wits_type type = key_spec_type(L, spec);
@@ -186,14 +178,14 @@ int new_world(lua_State *L)
     lua_settop(L, 1);
     threads lent = runtime_of(L)->threads;
     wits_world_def def = {
-        .seed = (uint64_t)integer_field(L, "seed", 0),
+        .seed = (uint64_t)integer_in(L, 1, "seed", 0),
         .instruction_budget =
-            (uint64_t)integer_field(L, "instruction_budget", DEFAULT_INSTRUCTION_BUDGET),
-        .turn_budget = (uint32_t)integer_field(L, "turn_budget", 0),
-        .tick_path = (wits_tick_path)integer_field(L, "tick_path", WITS_TICK_TUNED),
-        .plan_budget = (uint64_t)integer_field(L, "plan_budget", DEFAULT_PLAN_BUDGET),
-        .path_budget = (uint64_t)integer_field(L, "path_budget", DEFAULT_PATH_BUDGET),
-        .job_budget = (uint64_t)integer_field(L, "job_budget", DEFAULT_JOB_BUDGET),
+            (uint64_t)integer_in(L, 1, "instruction_budget", DEFAULT_INSTRUCTION_BUDGET),
+        .turn_budget = (uint32_t)integer_in(L, 1, "turn_budget", 0),
+        .tick_path = (wits_tick_path)integer_in(L, 1, "tick_path", WITS_TICK_TUNED),
+        .plan_budget = (uint64_t)integer_in(L, 1, "plan_budget", DEFAULT_PLAN_BUDGET),
+        .path_budget = (uint64_t)integer_in(L, 1, "path_budget", DEFAULT_PATH_BUDGET),
+        .job_budget = (uint64_t)integer_in(L, 1, "job_budget", DEFAULT_JOB_BUDGET),
         .user = lent.user,
         .run_tasks = lent.run,
         .threads = lent.count,

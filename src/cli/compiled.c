@@ -45,19 +45,6 @@ static const char *const operators[] = {
     [TERM_THEN] = ";",
 };
 
-/* Each sets a field of the table on top. */
-static void put_text(lua_State *L, const char *field, const char *words)
-{
-    lua_pushstring(L, words);
-    lua_setfield(L, -2, field);
-}
-
-static void put_flag(lua_State *L, const char *field, bool truth)
-{
-    lua_pushboolean(L, truth);
-    lua_setfield(L, -2, field);
-}
-
 static void put_number(lua_State *L, const char *field, double number)
 {
     lua_pushnumber(L, number);
@@ -69,7 +56,7 @@ static void put_plain_value(lua_State *L, const char *field, const value *given)
     if (value_is_number(given)) {
         put_number(L, field, value_to_number(given));
     } else if (given->type == WITS_BOOLEAN) {
-        put_flag(L, field, given->as.boolean);
+        set_flag(L, field, given->as.boolean);
     } else if (given->type == WITS_STRING) {
         push_symbol(L, given->as.string);
         lua_setfield(L, -2, field);
@@ -82,11 +69,11 @@ static void push_key(lua_State *L, const key *of)
         return;
     lua_pop(L, 1);
     lua_newtable(L);
-    put_text(L, "name", of->name->bytes);
-    put_text(L, "type", type_name(of->type));
+    set_string(L, "name", of->name->bytes);
+    set_string(L, "type", type_name(of->type));
     put_plain_value(L, "default", &of->initial);
-    put_flag(L, "kept", of->read_only);
-    put_flag(L, "watched", of->watcher);
+    set_flag(L, "kept", of->read_only);
+    set_flag(L, "watched", of->watcher);
     if (key_drifts(of)) {
         put_number(L, "least", of->drift.least);
         put_number(L, "most", of->drift.most);
@@ -116,9 +103,9 @@ static void put_term(lua_State *L, const char *field, const term *t)
         return;
     luaL_checkstack(L, LUA_MINSTACK, NULL);
     lua_newtable(L);
-    put_text(L, "op", operators[t->op]);
-    put_text(L, "type", t->type == TYPE_ANY ? NULL : type_name((wits_type)t->type));
-    put_text(L, "name", t->name ? t->name->bytes : NULL);
+    set_string(L, "op", operators[t->op]);
+    set_string(L, "type", t->type == TYPE_ANY ? NULL : type_name((wits_type)t->type));
+    set_string(L, "name", t->name ? t->name->bytes : NULL);
     if (t->op == TERM_CONSTANT)
         put_plain_value(L, "value", &t->constant);
     if (t->key) {
@@ -135,8 +122,8 @@ static void put_formula(lua_State *L, const char *field, const expression *of)
 {
     lua_newtable(L);
     if (of) {
-        put_text(L, "source", of->source);
-        put_flag(L, "foreign", of->foreign);
+        set_string(L, "source", of->source);
+        set_flag(L, "foreign", of->foreign);
         put_term(L, "term", of->root);
     }
     lua_setfield(L, -2, field);
@@ -168,7 +155,7 @@ static void put_path(lua_State *L, const node *n)
     char path[512];
     text out = text_in(path, sizeof path);
     node_path(n, &out);
-    put_text(L, "path", path);
+    set_string(L, "path", path);
 }
 
 /* The node's table takes the place of its act, which is on top. */
@@ -180,15 +167,15 @@ static void describe_act(lua_State *L, const world *w, const node *n)
     lua_createtable(L, (int)n->child_count, 16);
     lua_pushvalue(L, spec);
     lua_setfield(L, -2, "spec");
-    put_text(L, "kind", n->kind->name);
+    set_string(L, "kind", n->kind->name);
     put_path(L, n);
-    put_flag(L, "claims", n->traits & ACT_CLAIMS);
-    put_flag(L, "instant", n->traits & ACT_INSTANT);
+    set_flag(L, "claims", n->traits & ACT_CLAIMS);
+    set_flag(L, "instant", n->traits & ACT_INSTANT);
     if (act_runs_singly(w, n))
-        put_text(L, "singly",
-                 n->kind->traits & ACT_SOLITARY ? "kind"
-                 : n->traits & ACT_SOLITARY     ? "use"
-                                                : "world");
+        set_string(L, "singly",
+                   n->kind->traits & ACT_SOLITARY ? "kind"
+                   : n->traits & ACT_SOLITARY     ? "use"
+                                                  : "world");
     put_keys(L, n->own_keys);
     put_formulas(L, n);
     if (n->kind == &consideration_kind) {
@@ -215,9 +202,9 @@ static int describe(lua_State *L)
     lua_settop(L, WORLD);
     lua_newtable(L);
     lua_newtable(L);
-    put_text(L, "name", mind->name->bytes);
-    put_text(L, "where", mind->where);
-    put_flag(L, "restart", mind->restart);
+    set_string(L, "name", mind->name->bytes);
+    set_string(L, "where", mind->where);
+    set_flag(L, "restart", mind->restart);
     put_keys(L, mind->keys);
     if (mind->program->root) {
         lua_getiuservalue(L, BRAIN, PROGRAM_ROOT);

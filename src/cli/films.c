@@ -133,8 +133,7 @@ int open_films(lua_State *L)
     define_class(L, PAGE, methods);
     luaL_newlib(L, functions);
 #ifdef HAVE_ZLIB
-    lua_pushboolean(L, true);
-    lua_setfield(L, -2, "compresses");
+    set_flag(L, "compresses", true);
 #endif
     return 1;
 }

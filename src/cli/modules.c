@@ -24,9 +24,3 @@ void define_class(lua_State *L, const char *type, const luaL_Reg *methods)
     lua_setfield(L, -2, "__index");
     lua_pop(L, 1);
 }
-
-void set_integer(lua_State *L, const char *field, lua_Integer integer)
-{
-    lua_pushinteger(L, integer);
-    lua_setfield(L, -2, field);
-}

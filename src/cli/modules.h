@@ -13,7 +13,4 @@ void name_first_script(lua_State *L, world *w, int index);
 /* Makes a metatable that is its own index. */
 void define_class(lua_State *L, const char *type, const luaL_Reg *methods);
 
-/* In the table on top of the stack. */
-void set_integer(lua_State *L, const char *field, lua_Integer integer);
-
 #endif

@@ -36,13 +36,6 @@ static int step(lua_State *L)
     return 0;
 }
 
-static int push_text(lua_State *L)
-{
-    const text *written = lua_touserdata(L, 1);
-    lua_pushlstring(L, written->bytes, written->length);
-    return 1;
-}
-
 static int trace(lua_State *L)
 {
     const profile *p = check_profile(L);
@@ -50,24 +43,13 @@ static int trace(lua_State *L)
     uint32_t limit = lua_toboolean(L, 3) ? PROFILE_PAGE_SLICES : PROFILE_SLICE_LIMIT;
     memory mem = memory_make(NULL, NULL);
     text out = {&mem};
-    lua_pushcfunction(L, push_text);
-    lua_pushlightuserdata(L, &out);
-    bool made = profile_write_trace(p, title, limit, &out) && lua_pcall(L, 1, 1, 0) == LUA_OK;
-    text_free(&out);
-    if (!made)
-        raise_no_memory(L);
+    push_and_free(L, &out, profile_write_trace(p, title, limit, &out));
     return 1;
 }
 
 static void set_count(lua_State *L, const char *field, uint64_t count)
 {
     set_integer(L, field, (lua_Integer)count);
-}
-
-static void set_text(lua_State *L, const char *field, const char *string)
-{
-    lua_pushstring(L, string);
-    lua_setfield(L, -2, field);
 }
 
 static int totals(lua_State *L)
@@ -87,9 +69,9 @@ static int totals(lua_State *L)
     for (uint32_t i = 0; i < p->parts.count; i++) {
         const profile_part *part = p->parts.items[i];
         lua_newtable(L);
-        set_text(L, "kind", part_kind_word(part->label.kind));
-        set_text(L, "name", part->label.name);
-        set_text(L, "where", part->label.where);
+        set_string(L, "kind", part_kind_word(part->label.kind));
+        set_string(L, "name", part->label.name);
+        set_string(L, "where", part->label.where);
         set_count(L, "calls", part->calls);
         set_count(L, "own", part->own);
         set_count(L, "total", part->total);

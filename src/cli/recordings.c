@@ -216,8 +216,7 @@ static int open_reel(lua_State *L)
     lua_newtable(L);
     set_span(L, "version", r->tape.opening.head[0].s);
     set_integer(L, "ticks", (lua_Integer)r->tape.ticks);
-    lua_pushboolean(L, r->tape.complete);
-    lua_setfield(L, -2, "complete");
+    set_flag(L, "complete", r->tape.complete);
     if (r->tape.opening.kind == ENTRY_SCENE) {
         push_scene(L, &r->tape);
         lua_setfield(L, -2, "scene");
@@ -232,8 +231,7 @@ static int push_progress(lua_State *L, const player *p)
     lua_newtable(L);
     set_integer(L, "ticks", (lua_Integer)p->ticks);
     set_integer(L, "edits", p->edits_read);
-    lua_pushboolean(L, p->over);
-    lua_setfield(L, -2, "over");
+    set_flag(L, "over", p->over);
     push_difference(L, &p->found);
     lua_setfield(L, -2, "difference");
     return 1;
