@@ -220,6 +220,10 @@ int new_vec(lua_State *L);
 void open_qtables(lua_State *L);
 qtable *check_qtable(lua_State *L, int index);
 
+/* ---- native.c ---- */
+
+int open_native(lua_State *L);
+
 /* ---- kinds.c ---- */
 
 /* NULL if there is none. */

@@ -25,6 +25,12 @@ script_ref bind_list_brains(world *w, const known_mind *brains, uint32_t count);
 enum { STATE_MIGRATE = 1, STATE_REPORT };
 void report_losses(archive *a, void *user);
 
+/* ---- saved_acts.c: see save_scripts ---- */
+
+program *find_saved_act(archive *a, script_ref offered, const scope *keys,
+                        const struct outline *was, script_ref *keep);
+program *compile_saved_act(archive *a, const program *old, const scope *keys, script_ref *keep);
+
 /* ---- saved_tables.c: see save_scripts ---- */
 
 void write_table(archive *out, script_ref *known, script_ref table, uint32_t *number,
