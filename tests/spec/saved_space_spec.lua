@@ -1,5 +1,5 @@
 local outpost = require "tests.spec.support.outpost"
-local voyages = require "tests.spec.support.voyages"
+local saves = require "tests.spec.support.saves"
 local walkers = require "tests.spec.support.walkers"
 local wits = require "wits"
 
@@ -91,7 +91,7 @@ describe("a saved journey", function()
     local world = hosted()
     world:spawn(brain)
     walkers.play(world, 3, 1)
-    world = voyages.move(world, hosted(), brain)
+    world = saves.move(world, hosted(), brain)
     world:tick(1)
     walkers.is_at(world:agents()[1], 4, 0)
   end)

@@ -122,11 +122,7 @@ static inline void model_spread(const model *m, double *costs)
         if (costs[cell] == 0)
             open[count++] = cell;
     while (count) {
-        int best = 0;
-        for (int i = 1; i < count; i++)
-            best = costs[open[i]] < costs[open[best]] ? i : best;
-        int from = open[best];
-        open[best] = open[--count];
+        int from = take_cheapest(open, &count, costs);
         for (int way = 0; way < 9; way++) {
             int x = from % m->width + way % 3 - 1, y = from / m->width + way / 3 - 1;
             int to = y * m->width + x;

@@ -65,11 +65,7 @@ static inline void chart_costs(const chart *c, int start, double *costs)
     for (int i = 0; i < MOST_PLACES; i++)
         costs[i] = i == start ? 0 : INFINITY;
     while (count) {
-        int best = 0;
-        for (int i = 1; i < count; i++)
-            best = costs[open[i]] < costs[open[best]] ? i : best;
-        int from = open[best];
-        open[best] = open[--count];
+        int from = take_cheapest(open, &count, costs);
         for (const edge *e = c->edges + c->first[from]; e < c->edges + c->first[from + 1]; e++) {
             if (costs[e->to] == INFINITY)
                 open[count++] = e->to;

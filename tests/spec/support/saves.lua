@@ -24,6 +24,24 @@ function saves.flip(bytes, at, bits)
   return bytes:sub(1, at - 1) .. string.char(bytes:byte(at) ~ bits) .. bytes:sub(at + 1)
 end
 
+-- Loads a save of `world` into `into`, which must then be the same, byte for byte.
+function saves.move(world, into, brains)
+  local bytes = world:save()
+  local _, report = assert(into:load(bytes, brains))
+  assert(not report.restarted[1] and not report.dropped[1], "the load lost something")
+  assert(into:hash() == world:hash(), "the load has another hash")
+  assert(into:save() == bytes, "the same state gave other bytes")
+  return into
+end
+
+-- Whether the world takes a damaged save, under a mended checksum. A refusal must change nothing.
+function saves.takes_damaged(world, damaged, brains)
+  local before = world:hash()
+  local taken = world:load(saves.mend(damaged), brains)
+  assert(taken or world:hash() == before, "a refused load changed the world")
+  return taken
+end
+
 -- Plays a game twice, and now and then moves the second run into a world that is made anew.
 -- `game.make(seed)` gives an empty world and its brains; `game.step(world, brains, dice, tick)` is
 -- the host's part of a tick, and may keep nothing; `game.show(world)` gives lines to compare.
@@ -37,11 +55,8 @@ function saves.goes_on_alike(game, seed, ticks)
     for i, run in ipairs(runs) do
       game.step(run[1], run[2], run.dice, tick)
       if i == 2 and (tick + seed) % 3 == 0 then
-        local bytes, world, brains = run[1]:save(), game.make(seed)
-        local _, report = assert(world:load(bytes, brains))
-        assert(#report.restarted + #report.dropped == 0, "something was lost")
-        assert(world:save() == bytes, "the same state gave other bytes")
-        assert(world:hash() == run[1]:hash(), "the load has changed the hash")
+        local world, brains = game.make(seed)
+        saves.move(run[1], world, brains)
         run[1]:close()
         run[1], run[2] = world, brains
       end
@@ -67,18 +82,16 @@ function saves.withstands_damage(game, seed, ticks, section, tries)
   local from = assert(bytes:find(section, 1, true))
   local span = assert(bytes:find("tables", from, true)) - from
   for _ = 1, tries do
-    local before, damaged = world:hash(), bytes
+    local damaged = bytes
     for _ = 1, dice:roll(2) do
       damaged = saves.flip(damaged, from + dice:roll(span), dice:pick { 1, 1, 2, 3, 4, 8, 64, 128 })
     end
-    if world:load(saves.mend(damaged), brains) then
+    if saves.takes_damaged(world, damaged, brains) then
       for tick = ticks + 1, ticks + 3 do
         pcall(game.show, world)
         pcall(game.step, world, brains, dice, tick)
         pcall(world.tick, world, game.dt)
       end
-    else
-      assert(before == world:hash(), "a refused save has changed the world")
     end
   end
   world:close()

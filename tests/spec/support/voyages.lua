@@ -8,16 +8,6 @@ local saves = require "tests.spec.support.saves"
 
 local voyages = {}
 
----Loads a save of `world` into `into`, which must then be the same, byte for byte.
-function voyages.move(world, into, brains)
-  local bytes = world:save()
-  local _, report = assert(into:load(bytes, brains))
-  assert(not report.restarted[1] and not report.dropped[1], "the load lost something")
-  assert(into:hash() == world:hash(), "the load has another hash")
-  assert(into:save() == bytes, "the same state gave other bytes")
-  return into
-end
-
 ---Plays a game twice. One stays in its world, and the other moves on after every `every` ticks.
 function voyages.agree(game, seed, ticks, every)
   local steady, moving = game(seed), game(seed)
@@ -27,7 +17,7 @@ function voyages.agree(game, seed, ticks, every)
       moving.turn(moving.world, tick)
       assert(steady.world:hash() == moving.world:hash(), "the hashes differ in tick " .. tick)
       if tick % every == 0 then
-        moving.world = voyages.move(moving.world, moving.empty(), moving.brains)
+        moving.world = saves.move(moving.world, moving.empty(), moving.brains)
       end
     end
   end)
@@ -62,8 +52,7 @@ function voyages.survive_damage(game, seed, ticks, tries)
       damaged = saves.flip(damaged, part[1] + dice:roll(part[2] - part[1] + 1) - 1,
         dice:pick { 1, 1, 2, 4, 8, 16, 32, 64, 128, dice:roll(255) })
     end
-    local before = world:hash()
-    if world:load(saves.mend(damaged), run.brains) then
+    if saves.takes_damaged(world, damaged, run.brains) then
       for tick = 1, 5 do
         pcall(run.turn, world, ticks + tick)
       end
@@ -71,8 +60,6 @@ function voyages.survive_damage(game, seed, ticks, tries)
         agent:why()
       end
       assert(world:save())
-    else
-      assert(world:hash() == before, "a refused load changed the world")
     end
   end
 end
