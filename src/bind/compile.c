@@ -231,7 +231,7 @@ static node *add_act(compiler *c, node *parent, uint32_t position)
     lua_getfield(L, spec, "kind");
     const act_kind *kind = act_kind_named(luaL_checkstring(L, -1));
     if (!kind)
-        raise_error(L, "no kind of act \"%s\"", lua_tostring(L, -1));
+        raise_error(L, "no kind of act \"%s\"; is it in EACH_ACT_KIND?", lua_tostring(L, -1));
     node *n = program_add_act(c->program, parent, position, kind, (uint32_t)lua_rawlen(L, spec),
                               &c->fault);
     if (!n)
