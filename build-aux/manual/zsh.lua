@@ -1,5 +1,7 @@
 -- Completion for zsh.
 
+local quote = require "wits.cli.terminal".quote
+
 local SCRIPT = [[
 #compdef wits
 # Generated from the command's help.
@@ -20,10 +22,6 @@ case $words[1] in
 @cases
 esac
 ]]
-
-local function quote(text)
-  return "'" .. text:gsub("'", "'\\''") .. "'"
-end
 
 local function specification(flag)
   local text = ("[%s]"):format((flag.text:gsub("[][\\:]", "\\%0")))

@@ -84,6 +84,38 @@ describe("a sweep that is repeated", function()
     assert.equal("seed,score,ticks,hash,status,error\n9,9,2,#,ok,\n", at.rows "sums.csv")
   end)
 
+  it("takes the coming of a file that the scene looked for as an edit", function()
+    at.write("game/main.lua", sweeps.scene [[pcall(require, "mods.extra"); io.open "rules.txt"]])
+    for _, name in ipairs { "game/mods/extra.lua", "rules.txt" } do
+      assert.equal(0, at.wits "sweep game --seeds 1..2 --restart".status)
+      assert.equal(0, at.wits "sweep game --seeds 1..2".status)
+      at.write(name, "")
+      at.refuses("sweep game --seeds 1..2", name:match "[^/]*$" .. " changed; add --restart")
+    end
+  end)
+
+  it("does not take a file that each run makes and reads back for a source", function()
+    at.write("game/main.lua", sweeps.scene [[
+      io.open "game/a"
+      io.open("game/a", "w"):write(play.seed):close()
+      io.open("b.new", "w"):write(io.open "game/a":read "a"):close()
+      os.rename("b.new", "b")
+      io.open "b"
+      os.remove "game/a"
+      os.remove "b"]])
+    for _ = 1, 2 do
+      local swept = at.wits "sweep game --seeds 1..3 --jobs 1"
+      assert.equal(0, swept.status, swept.err)
+    end
+  end)
+
+  it("keeps a second sweep out after a restart", function()
+    at.write("sums.lua", sweeps.scene [[os.execute(os.getenv "SECOND" or "")]])
+    local sweep = ("'%s' sweep sums.lua --seeds 1"):format(command.WITS)
+    at.shell(("%s; SECOND=\"SECOND= %s 2>second\" %s --restart"):format(sweep, sweep, sweep))
+    has(at.read "second", "another sweep is writing")
+  end)
+
   it("stops at an edit that is made while it runs", function()
     at.write("sums.lua", sweeps.scene [[require "late"
       if play.seed == 2 then os.execute "echo 'return 2' >late.lua" end]])
@@ -145,6 +177,17 @@ describe("a sweep in shards", function()
       "shard 1/5 is missing", "shard 4/5 is missing", "shard 5/5 is missing",
     }, "\n  "))
     assert.is_nil(at.read "sums.csv")
+  end)
+
+  it("does not pass off an earlier merge for that of a shard that was played again", function()
+    at.write("sums.lua", sweeps.scene [[if os.getenv "BAD_NODE" then os.exit(3) end]])
+    at.wits(SWEEP .. " --shard 1/2")
+    at.shell(("BAD_NODE=1 '%s' %s --shard 2/2"):format(command.WITS, SWEEP))
+    assert.equal(1, at.wits "sweep --merge sums.csv.shard-*".status)
+    at.wits(SWEEP .. " --shard 2/2 --restart")
+    at.refuses("sweep --merge sums.csv.shard-*", "differ on the run with seed 2; add --restart")
+    at.wits "sweep --merge sums.csv.shard-* --restart"
+    assert.equal(ROWS, at.rows "sums.csv")
   end)
 
   it("takes its share from srun or mpirun, but not from a batch script", function()

@@ -19,12 +19,6 @@ Next:
   $wits check .   # looks for mistakes in the brains
   $wits view .    # writes a page that shows every tick]]
 
----@param word string
----@return string
-local function for_shell(word)
-  return word:find "^[%w_./-]+$" and word or "'" .. word:gsub("'", "'\\''") .. "'"
-end
-
 ---@param text string
 ---@return string
 local function for_json(text)
@@ -131,7 +125,7 @@ local function main(words)
     terminal.print(("%s%-21s %s"):format(folder, file.path, file.holds))
   end
   terminal.print((NEXT:gsub("%$(%a+)",
-    { folder = for_shell((given:gsub("^%-", "./-"))), wits = for_shell(command) })))
+    { folder = terminal.quote((given:gsub("^%-", "./-"))), wits = terminal.quote(command) })))
   if not annotations then
     io.stdout:flush()
     io.stderr:write("wits: cannot find its annotations; put their folder in .luarc.json\n")

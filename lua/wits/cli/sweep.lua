@@ -5,6 +5,7 @@ local check_shards = require "wits.cli.sweep.shards"
 local exit = require "wits.cli.exit"
 local flags = require "wits.cli.flags"
 local launcher = require "wits.cli.sweep.launcher"
+local lines = require "wits.cli.sweep.lines"
 local native = require "wits.native"
 local parameters = require "wits.cli.parameters"
 local plan = require "wits.cli.sweep.plan"
@@ -85,6 +86,21 @@ local function take_up(journal, sweep, share, edited, restart, out)
   end
 end
 
+---A shard may have been played again since an earlier merge, and with another outcome.
+---@param journal wits.sweep.Journal
+---@param shard wits.sweep.Journal
+local function add_shard(journal, shard)
+  for index = shard.share.index, plan.size(journal.plan), shard.share.count do
+    local old, new = journal:row(index), assert(shard:row(index))
+    if not old then
+      journal:add(new)
+    elseif lines.write(old) ~= lines.write(new) then
+      exit.refuse("%s and %s differ on the run with seed %d; add --restart to take the shards' "
+        .. "runs, or choose another --out", shard.path, journal.path, plan.run(journal.plan, index))
+    end
+  end
+end
+
 ---@param paths string[]
 ---@param given table<string, any> the flags
 ---@return integer status
@@ -103,11 +119,7 @@ local function merge(paths, given)
   journal:add_sources(known)
   for _, path in ipairs(paths) do
     local shard <close> = Journal.open(path, "read")
-    for index = shard.share.index, plan.size(sweep), shard.share.count do
-      if not journal:row(index) then
-        journal:add(assert(shard:row(index)))
-      end
-    end
+    add_shard(journal, shard)
   end
   return report.write(journal, out, given.plot)
 end
@@ -140,7 +152,7 @@ local function finish_shard(journal, out)
   end
   terminal.print(("%s: shard %d/%d is done: %d of %d runs, %d failed. When all are done: "
     .. "wits sweep --merge %s*"):format(journal.plan.name, share.index, share.count,
-      journal:count(), plan.size(journal.plan), failed, report.quote(out .. ".shard-")))
+      journal:count(), plan.size(journal.plan), failed, terminal.quote(out .. ".shard-")))
   return exit.DONE
 end
 

@@ -19,6 +19,13 @@ function terminal.safe(text)
     :gsub("\xC2[\x80-\x9F]", "?"))
 end
 
+---A word as a shell takes it.
+---@param word string
+---@return string
+function terminal.quote(word)
+  return word:find "^[%w_./=+:,@-]+$" and word or "'" .. word:gsub("'", [['\'']]) .. "'"
+end
+
 ---@param text string
 function terminal.print(text)
   print(terminal.safe(text))

@@ -7,7 +7,6 @@
 local exit = require "wits.cli.exit"
 local flags = require "wits.cli.flags"
 local lines = require "wits.cli.sweep.lines"
-local options = require "wits.options"
 local plan = require "wits.cli.sweep.plan"
 local processes = require "wits.cli.processes"
 
@@ -26,6 +25,7 @@ local OPENING = ("wits sweep journal %d\n"):format(FORMAT)
 ---@field sources wits.sweep.Sources
 ---@field private places table<integer, integer> where each row begins in the file, by its index
 ---@field private stream file*
+---@field private emptier file*? kept open, as closing any stream of a file gives up its lock
 local Journal = {}
 Journal.__index = Journal
 
@@ -36,7 +36,9 @@ function Journal:take(record, place)
   if record.plan then
     self.plan, self.share = record.plan, record.share
   elseif record.sources then
-    self.sources = options.copy(self.sources, record.sources)
+    for name, hash in next, record.sources do
+      self.sources[name] = hash
+    end
   else
     self.places[record.index] = place
   end
@@ -87,6 +89,9 @@ end
 
 function Journal:__close()
   self.stream:close()
+  if self.emptier then
+    self.emptier:close()
+  end
 end
 
 ---@private
@@ -114,9 +119,7 @@ end
 ---@param share wits.sweep.Share
 function Journal:begin(sweep, share)
   if self.stream:seek "end" > 0 then
-    self.stream:close()
-    assert(io.open(self.path, "wb")):close()
-    self.stream = Journal.open(self.path, "write").stream
+    self.emptier = assert(io.open(self.path, "wb"))
   end
   self.sources, self.places = {}, {}
   self:append(OPENING)

@@ -47,13 +47,6 @@ function report.check_page(path)
   end
 end
 
----A word as a shell takes it.
----@param word string
----@return string
-function report.quote(word)
-  return word:find "^[%w_./=+:,@-]+$" and word or "'" .. word:gsub("'", [['\'']]) .. "'"
-end
-
 ---The command that plays one run again.
 ---@param sweep wits.sweep.Plan
 ---@param scene string
@@ -61,13 +54,13 @@ end
 ---@return string
 local function command_of(sweep, scene, index)
   local seed, values = plan.run(sweep, index)
-  local words = { "wits run", report.quote(scene), "--seed", seed }
+  local words = { "wits run", terminal.quote(scene), "--seed", seed }
   words[#words + 1] = sweep.ticks and "--ticks " .. sweep.ticks
   for i, axis in ipairs(sweep.axes) do
-    words[#words + 1] = "--set " .. report.quote(axis.name .. "=" .. parameters.text(values[i]))
+    words[#words + 1] = "--set " .. terminal.quote(axis.name .. "=" .. parameters.text(values[i]))
   end
   for i, argument in ipairs(sweep.arguments) do
-    words[#words + 1] = (i == 1 and "-- " or "") .. report.quote(argument)
+    words[#words + 1] = (i == 1 and "-- " or "") .. terminal.quote(argument)
   end
   return table.concat(words, " ")
 end

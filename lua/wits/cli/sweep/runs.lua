@@ -25,7 +25,7 @@ local runs = {}
 ---@param tell fun(message: table)
 ---@return wits.Scene
 local function load_scene(file, arguments, seed, tell)
-  sources.watch(sources.folder(file), tell)
+  sources.watch(file, tell)
   math.randomseed(seed)
   local scene = script.run(file, arguments)
   if not script.is_scene(scene) then

@@ -1,5 +1,6 @@
 -- The files that a scene reads, by which an edit is told. Those in the script's folder go by their
--- names from there, so the folder may be elsewhere on another machine.
+-- names from there, so the folder may be elsewhere on another machine. A file that it looks for in
+-- vain counts too, as its coming is an edit.
 
 local native = require "wits.native"
 local options = require "wits.options"
@@ -8,6 +9,8 @@ local system = require "wits.cli.system"
 local sources = {}
 
 local open = io.open
+
+local ABSENT = 0
 
 ---@alias wits.sweep.Sources table<string, integer> hashes, by name
 
@@ -25,49 +28,81 @@ function sources.name(folder, path)
   return real and (real:sub(1, #folder) == folder and real:sub(#folder + 1) or real)
 end
 
+---A file that is not there has no real path. Unless it is plainly beside the script, its name is
+---that from the current folder, with "./" before it.
+---@param file string the script
+---@param path string
+---@return string name
+local function name_of_absent(file, path)
+  local beside, plain = file:gsub("^%./+", ""):match "^.*/" or "", path:gsub("^%./+", "")
+  if plain:sub(1, #beside) == beside then
+    return plain:sub(#beside + 1)
+  end
+  return plain:find "^/" and plain or "./" .. plain
+end
+
 ---Files that claim to be empty, as those of /proc do, all hash alike.
 ---@param folder string
 ---@param name string
----@return integer?
+---@return integer
 local function hash(folder, name)
-  local stream <close> = open(name:find "^/" and name or folder .. name, "rb")
+  local stream <close> = open(name:find "^%.?/" and name or folder .. name, "rb")
   if not stream then
-    return nil
+    return ABSENT
   end
   local size = stream:seek "end" or 0
   stream:seek "set"
   return system.hash(size > 0 and stream:read "a" or "")
 end
 
----From now on, tells of each file that Lua's libraries read or write in this process.
----@param folder string
+---Has `notice` hear of each path that Lua's libraries are given. It hears twice of one that is
+---written, as the file may be new.
+---@param notice fun(path: any, is_written: boolean?)
+local function spy_on_libraries(notice)
+  local function noting_write(path, ...)
+    notice(path, true)
+    return ...
+  end
+  local function spy(library, name, is_written, place)
+    local real = library[name]
+    library[name] = function(...)
+      local path = select(place or 1, ...)
+      if not (is_written and is_written(...)) then
+        notice(path)
+        return real(...)
+      end
+      notice(path, true)
+      return noting_write(path, real(...))
+    end
+  end
+  local function always() return true end
+  spy(io, "open", function(_, mode) return type(mode) == "string" and mode:find "[wa+]" end)
+  spy(io, "output", always)
+  spy(os, "rename", always, 2)
+  spy(io, "input")
+  spy(io, "lines")
+  spy(_G, "loadfile")
+  spy(_G, "dofile")
+  table.insert(package.searchers, 2, function(name)
+    notice((package.path:match "^[^;]*":gsub("%?", { ["?"] = (name:gsub("%.", "/")) })))
+    notice((package.searchpath(name, package.path) or package.searchpath(name, package.cpath)))
+  end)
+end
+
+---From now on, tells of each file that this process reads or writes.
+---@param file string the script
 ---@param tell fun(message: table)
-function sources.watch(folder, tell)
-  local told = {}
-  local function notice(path, mode)
-    local name = sources.name(folder, path)
-    if name and type(mode) == "string" and mode:find "[wa+]" then
+function sources.watch(file, tell)
+  local folder, told = sources.folder(file), {}
+  spy_on_libraries(function(path, is_written)
+    local is_absent = type(path) == "string" and not system.kind(path)
+    local name = is_absent and name_of_absent(file, path) or sources.name(folder, path)
+    if name and is_written then
       tell { wrote = name }
     elseif name and not told[name] then
       told[name] = true
       tell { read = name, hash = hash(folder, name) }
     end
-  end
-  local function spy(library, name, mode)
-    local real = library[name]
-    library[name] = function(...)
-      notice(..., mode or select(2, ...))
-      return real(...)
-    end
-  end
-  spy(io, "open")
-  spy(io, "output", "w")
-  spy(io, "input", "r")
-  spy(io, "lines", "r")
-  spy(_G, "loadfile", "r")
-  spy(_G, "dofile", "r")
-  table.insert(package.searchers, 2, function(name)
-    notice((package.searchpath(name, package.path) or package.searchpath(name, package.cpath)))
   end)
 end
 
@@ -88,7 +123,7 @@ end
 
 ---@param folder string
 ---@param known wits.sweep.Sources
----@return string? name the first of them that has changed, or is gone
+---@return string? name the first of them that has changed, come or gone
 function sources.edited(folder, known)
   for _, name in ipairs(options.names(known)) do
     if hash(folder, name) ~= known[name] then
