@@ -360,7 +360,8 @@ Never taken:
   end)
 
   it("says how to get busted", function()
-    local pipe = assert(io.popen(("LUA_PATH_5_4=none '%s' test 2>&1"):format(command.WITS)))
+    local pipe = assert(io.popen(("LUA_PATH_5_4=none LUA_PATH_5_5=none '%s' test 2>&1")
+      :format(command.WITS)))
     has(pipe:read("a"), "apt install lua-busted")
     assert.equal(2, select(3, pipe:close()))
   end)

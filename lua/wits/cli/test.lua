@@ -7,8 +7,8 @@ local script = require "wits.cli.script"
 local system = require "wits.cli.system"
 
 local NO_BUSTED = [[
-test needs busted for Lua 5.4, and cannot load it: %s
-Install it with `apt install lua-busted` or `luarocks --lua-version 5.4 install busted`.
+test needs busted for Lua %s, and cannot load it: %s
+Install it with `apt install lua-busted` or `luarocks --lua-version %s install busted`.
 If it is installed, put its folders in LUA_PATH and LUA_CPATH.]]
 
 ---@class wits.cli.TestRun
@@ -25,7 +25,9 @@ If it is installed, put its folders in LUA_PATH and LUA_CPATH.]]
 ---@return any
 local function need(name)
   local ok, module = pcall(require, name)
-  return ok and module or exit.refuse(NO_BUSTED, tostring(module):match("^(.-):?\n") or module)
+  local version = _VERSION:match "[%d.]+"
+  return ok and module
+    or exit.refuse(NO_BUSTED, version, tostring(module):match("^(.-):?\n") or module, version)
 end
 
 ---@param parser table busted's
