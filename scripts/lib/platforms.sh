@@ -104,7 +104,8 @@ command_works() {
             "${command[@]}" run tests/platforms/files.lua -- "$scratch/$1.qtable" || return
     done
     "${command[@]}" replay "$scratch/$1.rec" && "$build_root/$usual/wits" replay "$scratch/$1.rec" &&
-        "${command[@]}" check examples/guards
+        "${command[@]}" new "$scratch/$1-project" &&
+        "${command[@]}" check 'examples\guards\main.lua'
 }
 
 # ---- Other versions of Lua ----
