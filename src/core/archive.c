@@ -48,7 +48,7 @@ bool archive_check(archive *a, bool sound, const char *what)
 {
     if (!sound)
         archive_fail(a, WITS_ERROR_LOAD, "the save is damaged: %s makes no sense", what);
-    return !a->failed;
+    return a->loading ? !a->failed : sound;
 }
 
 void archive_place(archive *a, const char *format, ...)

@@ -95,7 +95,7 @@ bool archive_no_memory(archive *a);
 bool archive_take_fault(archive *a);
 
 /* Refuses the save as damaged unless `sound`. `what` is a noun, such as "a timer". Returns whether
- * all is still well. */
+ * all is still well; but in saving just `sound`, so that no caller resets a live value. */
 bool archive_check(archive *a, bool sound, const char *what);
 
 /* If a table has just been refused, says what held it, as in `agent 3: bag`. */

@@ -84,7 +84,7 @@ void section_end(archive *a, size_t part)
 void section_keep(archive *a, const char *name, void (*describe)(archive *a))
 {
     size_t part = 0;
-    if (!archive_check(a, section_begin(a, name, 1, &part), "its list of sections"))
+    if (!archive_check(a, section_begin(a, name, 1, &part), "its list of sections") || a->failed)
         return;
     describe(a);
     section_end(a, part);

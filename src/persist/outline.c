@@ -112,7 +112,7 @@ static void keep_act(archive *a, arena *room, outline_act *of, const node *n, un
     of->children = keep_list(a, room, &of->child_count, sizeof(outline_act), 18);
     a->save->acts_read += a->loading ? of->child_count : 0;
     bool fits = depth <= NESTING_LIMIT && a->save->acts_read <= a->save->size / 18;
-    if (!archive_check(a, fits, "a tree of acts"))
+    if (!archive_check(a, fits, "a tree of acts") || a->failed)
         return;
     of->shape = shape_begins(of->kind->bytes, of->name);
     for (uint32_t i = 0; i < of->child_count && !a->failed; i++) {
