@@ -32,6 +32,8 @@ static void *resize(memory *mem, void *piece, size_t old_size, size_t new_size)
     void *moved = mem->allocate(mem->user, piece, old_size, new_size);
     if (moved || new_size == 0)
         mem->used += new_size - old_size;
+    else
+        mem->refusals++;
     return moved;
 }
 

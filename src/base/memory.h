@@ -13,6 +13,7 @@ typedef struct memory {
     size_t limit;   /* 0: none */
     bool limited;   /* the limit binds only while a script runs, so the engine can always report */
     bool contended; /* threads are running, so each call takes the lock */
+    uint32_t refusals; /* by the allocator, not by the limit */
     volatile long lock;
 } memory;
 

@@ -32,7 +32,7 @@ static _Noreturn void raise_top(lua_State *L)
 
 void raise_error(lua_State *L, const char *format, ...)
 {
-    luaL_checkstack(L, 4, NULL);
+    need_stack(L, 4);
     push_where(L);
     bool placed = lua_rawlen(L, -1) > 1;
     lua_pushliteral(L, ": ");
@@ -57,6 +57,17 @@ void raise_no_memory(lua_State *L)
 {
     lua_pushliteral(L, "not enough memory");
     raise_top(L);
+}
+
+void need_stack(lua_State *L, int slots)
+{
+    enum { DEEP = 1000 }; /* fewer calls, of at most 255 registers, are far from Lua's limit */
+    lua_Debug call;
+    if (lua_checkstack(L, slots))
+        return;
+    if (slots < LUAI_MAXSTACK / 2 - lua_gettop(L) && !lua_getstack(L, DEEP, &call))
+        raise_no_memory(L);
+    luaL_checkstack(L, slots, NULL);
 }
 
 static const char *article(const char *word)

@@ -248,7 +248,7 @@ static node *add_act(compiler *c, node *parent, uint32_t position)
 static void compile_act(compiler *c, node *parent, uint32_t position, const scope *keys)
 {
     lua_State *L = c->lua;
-    luaL_checkstack(L, LUA_MINSTACK, NULL);
+    need_stack(L, LUA_MINSTACK);
     if (!push_spec(L, -1))
         raise_wrong_type(L, -1, "a child", "an act");
     int spec = lua_gettop(L);

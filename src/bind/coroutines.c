@@ -128,6 +128,14 @@ static NEVER_INLINE script_status cannot_resume(world *w, const script_call *cal
     return SCRIPT_ERROR;
 }
 
+/* A rewind that runs out of memory leaves its thread dead until the act's turn. */
+static NEVER_INLINE const char *why_dead(lua_State *thread)
+{
+    return lua_status(thread) == LUA_ERRMEM
+               ? "not enough memory"
+               : "a script has resumed or closed this act's coroutine itself";
+}
+
 static NEVER_INLINE bool begin(world *w, const script_call *call)
 {
     script_entry before = script_enter(w, call, call->began);
@@ -148,7 +156,7 @@ static ALWAYS_INLINE script_status resume(world *w, const script_call *call)
         return cannot_resume(w, call, w->fault.message);
     lua_State *thread = run->thread;
     if (UNLIKELY(!given && lua_status(thread) != LUA_YIELD))
-        return cannot_resume(w, call, "a script has resumed or closed this act's coroutine itself");
+        return cannot_resume(w, call, why_dead(thread));
     run->waiting = WAIT_TICK;
     script_entry before = script_enter(w, call, call->began);
     int status = lua_resume(thread, NULL, given, &results);

@@ -134,7 +134,7 @@ typedef struct {
 static int run_test(lua_State *L)
 {
     test_job *job = lua_touserdata(L, 1);
-    luaL_checkstack(L, (int)job->args.count + LUA_MINSTACK, NULL);
+    need_stack(L, (int)job->args.count + LUA_MINSTACK);
     bind_push_ref(L, job->world, job->function);
     for (uint32_t i = 0; i < job->args.count; i++)
         push_value(L, job->world, &job->args.items[i]);

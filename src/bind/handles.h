@@ -143,6 +143,9 @@ void push_where_in(lua_State *L, lua_State *thread);
 _Noreturn void raise_error(lua_State *L, const char *format, ...);
 _Noreturn void raise_fault(lua_State *L, const fault *from);
 _Noreturn void raise_no_memory(lua_State *L);
+
+/* As luaL_checkstack, which would call a lack of memory a stack overflow. */
+void need_stack(lua_State *L, int slots);
 _Noreturn void raise_wrong_type(lua_State *L, int index, const char *what, const char *wanted);
 
 /* Raises the world's fault unless `done`. Returns 0, for a method with no results. */

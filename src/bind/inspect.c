@@ -79,7 +79,7 @@ static void push_act(inspector *in, frame *f, const node *n, bool parent_runs)
     unsigned lane = in->at.lane;
     const act_bits *bits = act_bits_of(f, n);
     bool runs = parent_runs && bits->running & lane_bit(lane);
-    luaL_checkstack(L, LUA_MINSTACK, NULL);
+    need_stack(L, LUA_MINSTACK);
     lua_createtable(L, 0, 8);
     int act = lua_gettop(L);
     set_act_fields(L, n, f);

@@ -55,7 +55,7 @@ static void add_heat_map(lua_State *L, brain *mind, int spec)
 void compile_memory(lua_State *L, brain *mind)
 {
     int list = lua_gettop(L) + 1;
-    luaL_checkstack(L, LUA_MINSTACK, NULL);
+    need_stack(L, LUA_MINSTACK);
     lua_getfield(L, 1, "heat_maps");
     for (lua_Integer i = (lua_Integer)lua_rawlen(L, list); i > 0; i--, lua_settop(L, list)) {
         lua_rawgeti(L, list, i);

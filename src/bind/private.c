@@ -37,12 +37,15 @@ static void *allocate(void *user, void *piece, size_t old_size, size_t new_size)
         state->debt = 0;
         return NULL;
     }
+    uint32_t refusals = state->shared->mem.refusals;
     void *moved = slab_resize(&state->objects, piece, old_size, new_size);
-    if (moved)
+    if (moved) {
         state->debt += new_size - had;
-    else
-        state->starved = true;
-    return moved;
+        return moved;
+    }
+    state->starved = true;
+    state->shared->mem.refusals = refusals; /* Lua tries again, or raises an error */
+    return NULL;
 }
 
 static bool is_urgent(const private_state *state)

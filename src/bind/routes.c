@@ -87,7 +87,7 @@ static path_step read_step(lua_State *L, int list, int position)
 /* With no cost given, it is the length from the first step to the last. */
 static symbol *read_list(lua_State *L, world *w, int list)
 {
-    luaL_checkstack(L, LUA_MINSTACK, NULL);
+    need_stack(L, LUA_MINSTACK);
     int top = lua_gettop(L), count = (int)number_least((double)lua_rawlen(L, list), INT32_MAX / 64);
     bind_charge(L, (uint64_t)count * INSTRUCTIONS_PER_STEP);
     path_step *steps = lua_newuserdatauv(L, (size_t)count * sizeof *steps, 0);
@@ -141,7 +141,7 @@ static int call_stand_in(lua_State *L)
 {
     enum { PATH = 2, WHY };
     route_job *job = lua_touserdata(L, 1);
-    luaL_checkstack(L, (int)job->args.count + LUA_MINSTACK, NULL);
+    need_stack(L, (int)job->args.count + LUA_MINSTACK);
     bind_push_ref(L, job->world, job->given);
     for (uint32_t i = 0; i < job->args.count; i++)
         push_value(L, job->world, &job->args.items[i]);

@@ -144,7 +144,7 @@ script_status script_failed(world *w, lua_State *L, script_entry before)
 
 int push_call(lua_State *L, world *w, const script_call *call)
 {
-    luaL_checkstack(L, (int)(call->values.count + call->args.count) + 8, "too many arguments");
+    need_stack(L, (int)(call->values.count + call->args.count) + 8);
     int base = lua_gettop(L);
     lua_State *shelf = handle_of(w)->shelf;
     lua_rawgeti(shelf, AT_CONSTANTS, call->function);
@@ -182,7 +182,7 @@ script_status read_outcome(lua_State *L, world *w, int base, const script_call *
         return SCRIPT_TRUE;
     if (lua_touserdata(L, base + 1) == running_mark(w->shared))
         return SCRIPT_RUNNING;
-    luaL_checkstack(L, 4, NULL);
+    need_stack(L, 4);
     if (TO_HANDLE(L, base + 1, TAG_ACT, handle_tag))
         luaL_error(L,
                    "%s: it returned an act, which runs nothing; in wits.act, write "
@@ -292,7 +292,9 @@ script_status script_call_function(world *w, const script_call *call)
 
 static bool fail_with(world *w, int status, wits_status otherwise, const char *message)
 {
-    bool no_memory = status == LUA_ERRMEM || strcmp(message, "not enough memory") == 0;
+    const char *tab = strrchr(message, '\t'); /* Lua's `require` puts the cause after one */
+    bool no_memory =
+        status == LUA_ERRMEM || strcmp(tab ? tab + 1 : message, "not enough memory") == 0;
     return fault_set(&w->fault, no_memory ? WITS_ERROR_MEMORY : otherwise, "%s", message);
 }
 

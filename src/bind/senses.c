@@ -96,7 +96,7 @@ static void compile_sense(lua_State *L, int owner, brain *mind)
 void compile_senses(lua_State *L, int owner, brain *mind)
 {
     int top = lua_gettop(L);
-    luaL_checkstack(L, LUA_MINSTACK, NULL);
+    need_stack(L, LUA_MINSTACK);
     tag_list tags = tags_in(L, mind, 1, "tags");
     if (tags.count && !brain_set_tags(mind, tags))
         raise_no_memory(L);

@@ -89,7 +89,7 @@ static int give_back(lua_State *L)
 static int finish_step(lua_State *L, int status, lua_KContext context)
 {
     int count = lua_gettop(L) - STEP_TOP;
-    luaL_checkstack(L, 6, NULL);
+    need_stack(L, 6);
     push_section(L, JOURNAL_DONE);
     lua_pushvalue(L, NAME);
     lua_createtable(L, count, 2);
@@ -267,7 +267,7 @@ bool rewind_arrives(lua_State *L, const script_call *call, wait_cause reached)
 {
     world *w = call->frame->world;
     int top = lua_gettop(L);
-    luaL_checkstack(L, 12, NULL);
+    need_stack(L, 12);
     bind_push_ref(L, w, call->coroutine->journal);
     lua_rawgeti(L, -1, JOURNAL_STEP);
     push_open_step(L, L, 0);

@@ -9,7 +9,7 @@ static void copy_top(lua_State *L, int seen, int depth)
     if (!lua_istable(L, -1))
         return;
     int original = lua_gettop(L);
-    luaL_checkstack(L, 8, NULL);
+    need_stack(L, 8);
     if (depth > NESTING_LIMIT)
         raise_error(L, "a default nests tables more than %d deep", NESTING_LIMIT);
     if (depth > 1) {
@@ -125,7 +125,7 @@ static uint64_t hash_at(lua_State *L, world *w, int index, int depth);
 
 static uint64_t hash_entries(lua_State *L, world *w, int index, int depth)
 {
-    luaL_checkstack(L, 8, NULL);
+    need_stack(L, 8);
     if (lua_rawgeti(L, AT_KNOWN, depth) == LUA_TNIL) {
         lua_pop(L, 1);
         lua_newtable(L);

@@ -86,7 +86,7 @@ static void stock(lua_State *L, lua_State *thread, int count)
 
 world *bind_new_world(lua_State *L, const wits_world_def *def)
 {
-    luaL_checkstack(L, RUNNER_ROOM, NULL);
+    need_stack(L, RUNNER_ROOM);
     runtime *shared = bind_install(L, NULL);
     world_handle *made = push_handle(L, TAG_WORLD, sizeof *made, 3);
     int owner = lua_gettop(L);

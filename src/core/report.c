@@ -185,7 +185,7 @@ void report_drop(world *w, error_report *taken)
 const char *report_message(const error_report *of)
 {
     return of->message && of->message->length ? of->message->bytes
-                                              : "not enough memory to report a script error";
+                                              : "not enough memory: some work was put off or lost";
 }
 
 void trace_record(const frame *f, const node *n, lanes set, trace_step step)

@@ -50,7 +50,7 @@ typedef struct listener {
 typedef struct {
     ARRAY(error_report) errors;
     uint32_t errors_taken;
-    bool lost; /* an error could not be stored */
+    bool lost; /* for lack of memory, something was not done or not reported */
     bool tracing;
     ARRAY(trace_entry) trace;
     uint64_t count; /* of all there have been */

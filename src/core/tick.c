@@ -232,6 +232,11 @@ static void run_agents(world *w)
     }
 }
 
+static uint32_t refusals(const world *w)
+{
+    return w->mem->refusals + w->shared->mem.refusals;
+}
+
 bool world_tick(world *w, double dt)
 {
     if (!world_is_open(w))
@@ -245,6 +250,7 @@ bool world_tick(world *w, double dt)
                          number_text(dt, 14).bytes);
     if (HOOKED(w->profile))
         profile_begin_tick(w->profile);
+    uint32_t refused_before = refusals(w);
     world_enter(w);
     if (UNLIKELY(w->before_tick))
         w->before_tick(w);
@@ -263,6 +269,8 @@ bool world_tick(world *w, double dt)
     w->ticking = false;
     PROFILED(w, PART_ENGINE, "garbage", w->script->ticked(w));
     world_leave(w, true);
+    /* Services put off or drop what they have no memory for, and have no act to blame. */
+    w->reports.lost |= refusals(w) != refused_before;
     if (HOOKED(w->profile))
         profile_end_tick(w->profile, w->ticks);
     return true;

@@ -201,6 +201,7 @@ static void end_alone(job *of, job_state how, const char *why)
     job_withhold(of);
     job_set_state(of, how);
     of->verdict = why ? runtime_symbol(w->shared, why) : NULL;
+    w->reports.lost |= why && !of->verdict;
     if (of->ending)
         *of->ending = how;
     worker *owner = of->personal ? map_get(&jobs_of(w)->workers, of->named) : NULL;

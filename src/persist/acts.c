@@ -436,6 +436,7 @@ static void renest_late(archive *a, frame *f, const node *n, unsigned lane)
     }
     if (a->failed) {
         a->failed = false;
+        a->world->reports.lost |= a->fault.status == WITS_ERROR_MEMORY;
         act_wipe_nested(f, n, lane);
         act_end(f, n, lane_bit(lane), WITS_REASON_RELOADED);
         act_stay_awake(f, lane_bit(lane));

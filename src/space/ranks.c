@@ -69,7 +69,8 @@ value squad_successor(world *w, const squad *of)
     double highest = -INFINITY, rank;
     for (uint32_t i = 0; i < of->board.members.count && (!i || of->rank); i++) {
         wits_agent member = of->board.members.items[i];
-        rank_with(&last, of, seat_of_living(w, member), &rank);
+        if (!rank_with(&last, of, seat_of_living(w, member), &rank))
+            w->reports.lost |= w->fault.status == WITS_ERROR_MEMORY;
         if (!i || rank > highest) {
             best = value_agent(member);
             highest = rank;

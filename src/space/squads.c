@@ -219,23 +219,27 @@ void squad_leave(seat at)
     }
 }
 
-static bool takes_over(const world *w, const squad *of, double rank)
+/* False if there is no memory to tell. A leader that can no longer be ranked comes last. */
+static bool would_lead(const world *w, const squad *of, double rank, bool *leads)
 {
     seat leader = squad_leader(w, of);
+    *leads = !leader.block;
     if (!leader.block || of->appointed)
-        return !leader.block;
+        return true;
     double to_beat;
-    squad_rank(of, leader, &to_beat);
-    return rank > to_beat;
+    bool known = squad_rank(of, leader, &to_beat);
+    *leads = rank > to_beat;
+    return known || w->fault.status != WITS_ERROR_MEMORY;
 }
 
 bool squad_join(squad *to, seat at)
 {
     world *w = at.block->world;
     double rank;
+    bool leads;
     if (squad_of(at) == to)
         return true;
-    if (!squad_rank(to, at, &rank))
+    if (!squad_rank(to, at, &rank) || !would_lead(w, to, rank, &leads))
         return false;
     if (!seat_make_extras(at) || !array_reserve(w->mem, &to->board.members, 1))
         return fault_no_memory(&w->fault);
@@ -244,7 +248,7 @@ bool squad_join(squad *to, seat at)
     set_membership(at, &to->board, to->board.members.count);
     to->board.members.items[to->board.members.count++] = seat_agent(at);
     count_members(w, to);
-    if (takes_over(w, to, rank))
+    if (leads)
         store(w, to, to->keys[SQUAD_LEADER], value_agent(seat_agent(at)));
     return true;
 }

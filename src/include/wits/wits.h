@@ -148,7 +148,8 @@ WITS_API wits_status wits_load_string(wits_world *world, const char *name, const
 
 /* The same, with the modules that scripts have required read again; and each brain takes the place
  * of the one of its name, under living agents. A failure changes nothing. Brain and key handles go
- * on working, but for those of keys that have gone. `flags` is 0 or WITS_RELOAD_FINISH. */
+ * on working, but for those of keys that have gone. `flags` is 0 or WITS_RELOAD_FINISH. After
+ * WITS_ERROR_MEMORY, the acts that the reload would have ended may have ended. */
 WITS_API wits_status wits_reload_file(wits_world *world, const char *path, uint32_t flags);
 WITS_API wits_status wits_reload_string(wits_world *world, const char *name, const char *source,
                                         uint32_t flags);
