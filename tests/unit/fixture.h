@@ -43,6 +43,12 @@ static inline void *host_allocate(void *user, void *piece, size_t old_size, size
     return NULL;
 }
 
+/* Its `nth` request fails, counted from 1; with 0, none does. */
+static inline host failing_host(size_t nth)
+{
+    return (host){.fail_at = nth - 1, .fail_for = nth > 0};
+}
+
 static inline void note(host *h, const char *format, ...)
 {
     size_t length = strlen(h->log);

@@ -1,40 +1,26 @@
 /* Grounding, against trying every tuple of objects in every state, and against hand-worked cases.
  */
 #include "base/hash.h"
+#include "fixture.h"
 #include "formats/pddl.h"
 #include "search/planning.h"
-#include "suite.h"
 
 #include <math.h>
 
 #define P LIFTED_PARAMETER
 #define ATOM(relation, ...) ((lifted_atom){relation, (const lifted_term[]){__VA_ARGS__}})
-#define ASSERT_HAS(string, part)                                                                   \
-    ck_assert_msg(strstr(string, part), "no \"%s\" in: %s", part, string)
 
 /* A planner on an allocator that can be made to fail. */
 typedef struct {
     memory mem;
-    size_t allocations, failing, peak;
+    host h;
     planning plan;
     char words[1024];
 } rig;
 
-static void *rig_allocate(void *user, void *piece, size_t old_size, size_t new_size)
-{
-    rig *r = user;
-    if (new_size == 0) {
-        free(piece);
-        return NULL;
-    }
-    if (r->mem.used + new_size - old_size > r->peak)
-        r->peak = r->mem.used + new_size - old_size;
-    return ++r->allocations == r->failing ? NULL : realloc(piece, new_size);
-}
-
 static void rig_open(rig *r, size_t failing)
 {
-    *r = (rig){memory_make(rig_allocate, r), .failing = failing, .plan = {&r->mem}};
+    *r = (rig){memory_make(host_allocate, &r->h), failing_host(failing), {&r->mem}};
 }
 
 static void rig_close(rig *r)
@@ -491,7 +477,7 @@ START_TEST(each_limit_names_the_action_that_explodes)
         rig_open(&r, 0);
         ck_assert_int_eq(ask(&r, &domain, &problem, &cases[i].limits), PLANNING_LIMIT);
         ASSERT_HAS(r.words, cases[i].words);
-        ck_assert(!cases[i].limits.memory || r.peak <= cases[i].limits.memory + 1024);
+        ck_assert(!cases[i].limits.memory || r.h.peak <= cases[i].limits.memory + 1024);
         rig_close(&r);
     }
     ck_assert_int_eq(asked, 1);
@@ -512,7 +498,7 @@ START_TEST(any_allocation_may_fail)
             lifted_problem problem;
             bool read = read_tangle(&data, sources[i], &domain, &problem);
             planning_status status = read ? ask(&r, &domain, &problem, NULL) : PLANNING_LIMIT;
-            made = r.allocations;
+            made = r.h.requests;
             if (status == PLANNING_LIMIT)
                 ck_assert(made >= failing && (!read || strstr(r.words, "ran out of memory")));
             else if (i == 0)

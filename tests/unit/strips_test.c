@@ -1,6 +1,6 @@
 /* The ground planner, against a plain Dijkstra on random domains and against hand-worked cases. */
 #include "domains.h"
-#include "suite.h"
+#include "fixture.h"
 
 #define IS(variable, value)                                                                        \
     {                                                                                              \
@@ -18,26 +18,14 @@ enum { WAYS = 6 };
 /* A search and its task, on an allocator that counts and can be made to fail. */
 typedef struct {
     memory mem;
-    size_t allocations, failing, peak;
+    host h;
     strips_search *search;
     strips_task *task;
 } rig;
 
-static void *rig_allocate(void *user, void *piece, size_t old_size, size_t new_size)
-{
-    rig *r = user;
-    if (new_size == 0) {
-        free(piece);
-        return NULL;
-    }
-    if (r->mem.used + new_size - old_size > r->peak)
-        r->peak = r->mem.used + new_size - old_size;
-    return ++r->allocations == r->failing ? NULL : realloc(piece, new_size);
-}
-
 static bool rig_open(rig *r, const strips_model *model, size_t failing)
 {
-    *r = (rig){memory_make(rig_allocate, r), .failing = failing};
+    *r = (rig){memory_make(host_allocate, &r->h), failing_host(failing)};
     r->search = strips_search_new(&r->mem);
     r->task = strips_compile(&r->mem, model);
     return r->search && r->task;
@@ -128,9 +116,9 @@ START_TEST(slices_and_earlier_questions_change_nothing_and_a_warm_search_allocat
         d.question.memory_limit = seed % 7 ? 0 : (size_t)roll(&d, 1, 60000);
         ck_assert(rig_open(&r, &d.model, 0));
         uint64_t whole = fingerprint(ask(&r, &d.question, UINT64_MAX));
-        size_t allocations = r.allocations;
+        size_t allocations = r.h.requests;
         ck_assert_uint_eq(fingerprint(ask(&r, &d.question, 0)), whole);
-        ck_assert(r.allocations == allocations || d.question.memory_limit);
+        ck_assert(r.h.requests == allocations || d.question.memory_limit);
 
         strips_begin(veteran, r.task, &d.question);
         memset(d.start, 0, sizeof d.start);
@@ -201,8 +189,8 @@ START_TEST(a_hopeless_search_stays_within_its_memory)
         d.question.memory_limit = LIMIT;
         ck_assert(rig_open(&r, &d.model, 0));
         ck_assert_int_eq(ask(&r, &d.question, UINT64_MAX)->status, STRIPS_MEMORY_LIMIT);
-        ck_assert_uint_le(r.peak, LIMIT + TABLES);
-        ck_assert_uint_ge(r.peak, LIMIT / 3);
+        ck_assert_uint_le(r.h.peak, LIMIT + TABLES);
+        ck_assert_uint_ge(r.h.peak, LIMIT / 3);
         rig_close(&r);
     }
 }
@@ -229,8 +217,8 @@ START_TEST(each_allocation_fails_in_turn_and_the_search_recovers)
             rig r;
             bool opened = rig_open(&r, &d.model, failing);
             done = opened && ask_and_explain(&r, &d);
-            ck_assert(done == (r.allocations < failing));
-            r.failing = 0;
+            ck_assert(done == (r.h.requests < failing));
+            r.h.fail_for = 0;
             if (opened)
                 check_answer(&d, ask(&r, &d.question, UINT64_MAX), least);
             rig_close(&r);

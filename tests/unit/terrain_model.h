@@ -4,6 +4,7 @@
 #define WITS_TESTS_TERRAIN_MODEL_H
 
 #include "expect.h"
+#include "fixture.h"
 
 #include "base/hash.h"
 #include "search/flow.h"
@@ -167,23 +168,15 @@ static inline void check_flow(terrain *land, const mover *who, wits_vec from, wi
     flow_free(field);
 }
 
-/* An allocator whose `user` counts down to the one allocation that fails. */
-static inline void *fail_at_zero(void *user, void *piece, size_t old_size, size_t new_size)
-{
-    if (new_size)
-        return --*(long *)user == 0 ? NULL : realloc(piece, new_size);
-    free(piece);
-    return NULL;
-}
-
 /* Runs a story once for each of its allocations, with that one failing. None may leak. */
 static inline void fail_in_turn(void (*story)(memory *mem))
 {
-    for (long failing = 1, left = 0; left <= 0; failing++) {
-        left = failing;
-        memory mem = memory_make(fail_at_zero, &left);
+    for (size_t failing = 1, made = 1; made >= failing - 1; failing++) {
+        host h = failing_host(failing);
+        memory mem = memory_make(host_allocate, &h);
         story(&mem);
-        EXPECT(mem.used == 0);
+        EXPECT(h.bytes == 0);
+        made = h.requests;
     }
 }
 
