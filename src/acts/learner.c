@@ -30,17 +30,6 @@ static uint32_t choice_count(const node *n)
     return ((const learner_def *)n->def)->table->choices.count;
 }
 
-static bool fail(frame *f, const node *n, unsigned lane)
-{
-    act_fail(f, n, lane);
-    return false;
-}
-
-static bool is_halted(const frame *f, unsigned lane)
-{
-    return act_halted(f, lane);
-}
-
 /* The caller holds `*state`. */
 static bool observe(frame *f, const node *n, unsigned lane, symbol **state)
 {
@@ -51,14 +40,14 @@ static bool observe(frame *f, const node *n, unsigned lane, symbol **state)
     for (uint32_t i = 0; i < count; i++) {
         const aspect_def *aspect = n->children[first + i].def;
         value part;
-        bool known = formula_value(f, &aspect->input, lane, &part) && !is_halted(f, lane) &&
-                     (qtable_add_part(&name, &part, i, count, &w->fault) || fail(f, n, lane));
+        bool known = formula_value(f, &aspect->input, lane, &part) && !act_halted(f, lane) &&
+                     (qtable_add_part(&name, &part, i, count, &w->fault) || act_fail(f, n, lane));
         value_drop(w, &part);
         if (!known)
             return false;
     }
     *state = symbol_make(&w->shared->symbols, name.bytes, name.length);
-    return *state || fault_no_memory(&w->fault) || fail(f, n, lane);
+    return *state || fault_no_memory(&w->fault) || act_fail(f, n, lane);
 }
 
 /* With `next` NULL, the step has ended the episode. */
@@ -70,15 +59,15 @@ static bool judge(frame *f, const node *n, unsigned lane, const symbol *next)
     if (!last->teaches || def->table->frozen)
         return true;
     value reward;
-    bool known = formula_value(f, &def->reward, lane, &reward) && !is_halted(f, lane);
+    bool known = formula_value(f, &def->reward, lane, &reward) && !act_halted(f, lane);
     if (known && !value_is_number(&reward))
         known = fault_set(problem, WITS_ERROR_TYPE, "the reward must be a number, not %s",
                           type_phrase(reward.type)) ||
-                fail(f, n, lane);
+                act_fail(f, n, lane);
     qtable_step step = {last->state, last->choice, known ? value_to_number(&reward) : 0, next,
                         !next};
     value_drop(f->world, &reward);
-    return known && (qtable_learn(def->table, step, problem) || fail(f, n, lane));
+    return known && (qtable_learn(def->table, step, problem) || act_fail(f, n, lane));
 }
 
 static void choose(frame *f, const node *n, unsigned lane, symbol *now)

@@ -31,6 +31,11 @@ bool array_grow(memory *mem, void *items, uint32_t *capacity, size_t wanted, siz
     memmove(&(array)->items[index], &(array)->items[(index) + 1],                                  \
             (--(array)->count - (index)) * ARRAY_ITEM_SIZE(array))
 
+/* Takes out the first `some` items, which are at least one. */
+#define array_drop_first(array, some)                                                              \
+    memmove((array)->items, (array)->items + (some),                                               \
+            ((array)->count -= (some)) * ARRAY_ITEM_SIZE(array))
+
 #define array_free(mem, array)                                                                     \
     (memory_free(mem, (void *)(array)->items, ARRAY_ITEM_SIZE(array) * (array)->capacity),         \
      (array)->items = NULL, (array)->count = (array)->capacity = 0)

@@ -352,17 +352,17 @@ void act_err(frame *f, const node *n, unsigned lane, const char *message)
     f->stirred |= lane_bit(lane);
 }
 
-void act_fail(frame *f, const node *n, unsigned lane)
+bool act_fail(frame *f, const node *n, unsigned lane)
 {
     report_fault((seat){f->block, lane}, f, n);
     act_err(f, n, lane, text_string(&f->world->problem));
+    return false;
 }
 
 bool act_no_memory(frame *f, const node *n, unsigned lane)
 {
     fault_no_memory(&f->world->fault);
-    act_fail(f, n, lane);
-    return false;
+    return act_fail(f, n, lane);
 }
 
 void act_script_failed(const script_call *call)

@@ -235,10 +235,10 @@ void program_wipe(frame *f, unsigned lane);
 /* ---- Errors, notes and scripts ---- */
 
 /* Reports the world's fault. The act that is being ticked ends with an error, whatever it returns,
- * and ticks no more children. */
-void act_fail(frame *f, const node *n, unsigned lane);
+ * and ticks no more children. Returns false. */
+bool act_fail(frame *f, const node *n, unsigned lane);
 
-/* The same for a lack of memory. Returns false. */
+/* The same for a lack of memory. */
 bool act_no_memory(frame *f, const node *n, unsigned lane);
 
 /* The same for an error that has been reported. */

@@ -277,12 +277,9 @@ loose_key *loose_add(seat owner, symbol *name, wits_type type)
         return loose;
     memory *mem = owner.block->world->mem;
     agent_extras *extras = seat_make_extras(owner);
-    loose = extras ? memory_alloc(mem, sizeof *loose) : NULL;
-    if (!loose || !map_put(mem, &extras->loose, map_address(name), loose)) {
-        memory_free(mem, loose, sizeof *loose);
-        return NULL;
-    }
-    *loose = (loose_key){symbol_hold(name), type, value_nil()};
+    loose = extras ? map_add(mem, &extras->loose, map_address(name), sizeof *loose) : NULL;
+    if (loose)
+        *loose = (loose_key){symbol_hold(name), type, value_nil()};
     return loose;
 }
 

@@ -135,19 +135,13 @@ static bool sense(seat at, const chore *sensor)
 /* ---- The round ---- */
 
 /* A sensor may despawn or swap any agent, and a new one may take its lane. */
-static bool is_settled(const world *w, seat at)
-{
-    const block *home = at.block;
-    return home->live & ~(home->born_in == w->ticks ? home->newborn : 0) & lane_bit(at.lane);
-}
-
 static void run_block(world *w, block *home)
 {
     home->next_chore = INFINITY;
     EACH_LANE (lane, home->live) {
         seat at = {home, lane};
         for (const chore *each = home->brain->chores; each; each = each->next) {
-            if (!time_reached(w, *due_time(at, each)) || !is_settled(w, at))
+            if (!time_reached(w, *due_time(at, each)) || !(block_settled(w, home) & lane_bit(lane)))
                 schedule(at, each, *due_time(at, each));
             else if (!(each->name ? sense(at, each) : expire(at, each)))
                 report_fault(at, NULL, NULL);

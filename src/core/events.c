@@ -205,8 +205,7 @@ void post_deliver(world *w)
         event_drop(w, &sent.content);
         office->sent.items[i].content = (event){0};
     }
-    office->sent.count -= due;
-    memmove(office->sent.items, office->sent.items + due, office->sent.count * sizeof(letter));
+    array_drop_first(&office->sent, due);
 }
 
 const event *post_receive(seat of, uint64_t receiver, const symbol *name)

@@ -20,9 +20,8 @@ provider *provider_change(world *w, symbol *name, bool for_act)
         return NULL;
     }
     if (!found) {
-        found = memory_alloc(w->mem, sizeof *found);
-        if (!found || !map_put(w->mem, &w->host.providers, map_address(name), found)) {
-            memory_free(w->mem, found, sizeof *found);
+        found = map_add(w->mem, &w->host.providers, map_address(name), sizeof *found);
+        if (!found) {
             fault_no_memory(&w->fault);
             return NULL;
         }
@@ -199,9 +198,7 @@ static void drop_taken_commands(world *w)
             memory_free(w->mem, (void *)gone->record.args,
                         gone->record.arg_count * sizeof(wits_value));
     }
-    host->queue.count -= host->queue_taken;
-    memmove(host->queue.items, host->queue.items + host->queue_taken,
-            host->queue.count * sizeof(queued_command));
+    array_drop_first(&host->queue, host->queue_taken);
     host->queue_taken = 0;
 }
 
@@ -250,9 +247,7 @@ static void drop_events(world *w, uint32_t count)
         symbol_drop(gone->content.name);
         value_drop(w, &gone->content.payload);
     }
-    host->emitted.count -= count;
-    memmove(host->emitted.items, host->emitted.items + count,
-            host->emitted.count * sizeof(emitted_event));
+    array_drop_first(&host->emitted, count);
     host->emitted_taken = 0;
 }
 

@@ -64,8 +64,7 @@ enum {
     ACT_SOLITARY = 1 << 3,
     /* Its nested act is not released when a run ends. */
     ACT_KEEPS_NESTED = 1 << 4,
-    /* What outlives a run affects the next, so it is kept even when the act was chosen at run time.
-     */
+    /* One run affects the next, so its state is kept even if the act was chosen at run time. */
     ACT_REMEMBERS = 1 << 5,
     /* It is a fork, with `steer`. */
     ACT_STEERS = 1 << 6,
@@ -102,8 +101,7 @@ struct act_kind {
     /* The rest may be NULL. */
 
     /* After the def and the children are compiled: checks them, and may change the node's traits
-     * or tick. It gives the node flags if their number varies. Its fault is a mistake in the brain.
-     */
+     * or tick, or give it a number of flags that varies. Its fault is a mistake in the brain. */
     bool (*prepare)(node *n, fault *into);
 
     /* A run has ended, for any reason, and its children before it. */

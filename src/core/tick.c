@@ -60,7 +60,7 @@ static lanes awake_in(const world *w, block *home)
 /* Those who may run in this tick. */
 static lanes able_in(const world *w, const block *home)
 {
-    return home->live & ~home->finished & ~(home->born_in == w->ticks ? home->newborn : 0);
+    return block_settled(w, home) & ~home->finished;
 }
 
 static void run_root(frame *f, lanes set)

@@ -114,6 +114,12 @@ static inline void *service_state(const world *w, service_slot slot)
     return w->services[slot].state;
 }
 
+/* The agents of a block that were there before this tick. */
+static inline lanes block_settled(const world *w, const block *home)
+{
+    return home->live & ~(home->born_in == w->ticks ? home->newborn : 0);
+}
+
 static inline bool time_reached(const world *w, double time)
 {
     return w->now >= time - TIME_SLACK;

@@ -86,8 +86,7 @@ void noises_drop(sense_service *all, uint32_t count)
         symbol_drop(all->noises.items[i].made.kind);
         symbol_drop(all->noises.items[i].from.team);
     }
-    all->noises.count -= count;
-    memmove(all->noises.items, all->noises.items + count, all->noises.count * sizeof(noise));
+    array_drop_first(&all->noises, count);
 }
 
 /* A noise that a script makes meanwhile waits for the next tick, as does one with no memory. */

@@ -39,13 +39,6 @@ bool body_require(const node *n, body_keys *found, fault *into)
                      n->kind->name);
 }
 
-/* The world's fault is set. */
-static bool refuse(frame *f, const node *n, unsigned lane)
-{
-    act_fail(f, n, lane);
-    return false;
-}
-
 static bool check_point(frame *f, const node *n, unsigned lane, const char *name, wits_vec point)
 {
     if (fabs(point.x) <= SPACE_LIMIT && fabs(point.y) <= SPACE_LIMIT &&
@@ -56,7 +49,7 @@ static bool check_point(frame *f, const node *n, unsigned lane, const char *name
     point_describe(&out, point);
     fault_set(&f->world->fault, WITS_ERROR_ARGUMENT, "%s must be within 1e15 of the origin, not %s",
               name, shown);
-    return refuse(f, n, lane);
+    return act_fail(f, n, lane);
 }
 
 bool place_take(frame *f, const node *n, unsigned lane, const value *of, wits_vec *out)
@@ -74,7 +67,7 @@ bool place_take(frame *f, const node *n, unsigned lane, const value *of, wits_ve
                   type_phrase(of->type));
     else
         return false;
-    return refuse(f, n, lane);
+    return act_fail(f, n, lane);
 }
 
 bool place_read(frame *f, const node *n, unsigned lane, const place_input *of, wits_vec *out,
@@ -99,7 +92,7 @@ bool amount_take(frame *f, const node *n, unsigned lane, const value *of, const 
     }
     fault_set(&f->world->fault, WITS_ERROR_TYPE, "%s must be a number, 0 or more, not %s", name,
               value_is_number(of) ? number_text(number, 14).bytes : type_phrase(of->type));
-    return refuse(f, n, lane);
+    return act_fail(f, n, lane);
 }
 
 bool amount_read(frame *f, const formula *of, unsigned lane, const char *name, double *out)
@@ -118,7 +111,7 @@ bool body_read_pos(frame *f, const node *n, unsigned lane, const key *pos, wits_
     if (body_vec((seat){f->block, lane}, pos, out))
         return check_point(f, n, lane, "pos", *out);
     fault_set(&f->world->fault, WITS_ERROR_STATE, "pos is unset, so the agent is nowhere");
-    return refuse(f, n, lane);
+    return act_fail(f, n, lane);
 }
 
 bool body_write(frame *f, const node *n, unsigned lane, const key *to, wits_vec given)
@@ -129,7 +122,7 @@ bool body_write(frame *f, const node *n, unsigned lane, const key *to, wits_vec 
         return true;
     }
     cell into = cell_of_agent((seat){f->block, lane}, to);
-    return cell_write(&into, value_vec(given)) || refuse(f, n, lane);
+    return cell_write(&into, value_vec(given)) || act_fail(f, n, lane);
 }
 
 bool body_face(frame *f, const node *n, unsigned lane, const key *facing, wits_vec way)

@@ -62,10 +62,8 @@ uint64_t path_goals_hash(const path_question *question)
     uint64_t hash = who ? hash_word(hash_word(who->height, who->max_fall), who->scales_walls) : 0;
     for (int move = 0; who && move < MOVE_COUNT; move++)
         hash = hash_number(hash, who->costs[move]);
-    for (uint32_t i = 0; i < question->goal_count; i++) {
-        wits_vec goal = question->goals[i];
-        hash = hash_vec(hash, goal);
-    }
+    for (uint32_t i = 0; i < question->goal_count; i++)
+        hash = hash_vec(hash, question->goals[i]);
     return hash;
 }
 

@@ -104,7 +104,7 @@ double sense_amount(seat at, const sense *of)
 lanes sense_due(const block *home, const sense *of)
 {
     const world *w = home->world;
-    lanes able = home->live & ~(home->born_in == w->ticks ? home->newborn : 0);
+    lanes able = block_settled(w, home);
     if (of->interval == 0 || !able)
         return able;
     return able & w->kernels->within(organs_of(home, of)->due, -INFINITY, w->now + TIME_SLACK);
@@ -208,8 +208,7 @@ void sense_drop_pending(seat at, const sense *of, uint32_t count, wits_reason re
         if (pending->items[i].ray)
             ray_close(at, pending->items[i].ray, reason);
     }
-    pending->count -= count;
-    memmove(pending->items, pending->items + count, pending->count * sizeof(percept));
+    array_drop_first(pending, count);
 }
 
 /* ---- The service. Despawns and swaps wait until its part of the tick is over. ---- */
@@ -260,8 +259,7 @@ static void agent_swaps(world *w, void *state, seat from)
 
 static uint64_t hash_stimulus(uint64_t hash, wits_vec place, double measure, const symbol *kind)
 {
-    hash = hash_vec(hash, place);
-    return hash_word(hash_number(hash, measure), kind ? kind->hash : 0);
+    return hash_word(hash_number(hash_vec(hash, place), measure), kind ? kind->hash : 0);
 }
 
 static uint64_t hash_organ(const organs *all, unsigned lane, uint64_t hash)

@@ -155,7 +155,6 @@ static ALWAYS_INLINE reached search_reach(strips_search *search, frontier *met, 
 static inline strips_status search_expanding(strips_search *search, frontier *met, uint32_t count)
 {
     const strips_task *task = search->problem.task;
-
     met->work += 16 + (uint64_t)count * (12 + task->words + task->rule_count);
     return search_reserve(search, met, count);
 }
