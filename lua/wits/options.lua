@@ -137,8 +137,8 @@ function options.check(where, what, value, kind)
   end
   local rule = kinds[kind]
   if not (rule and rule[2](value) or native.type(value) == kind) then
-    refuse(where, "%s must be %s, not %s", what, rule and rule[1] or options.a(kind),
-      options.show(value))
+    refuse(where, "%s must be %s, not %s", what,
+      rule and rule[1] or options.a(kind --[[@as string]]), options.show(value))
   end
   return value
 end
