@@ -282,7 +282,7 @@ describe("the C API", function()
     init_world_def version world_create world_destroy last_error now hash brain_tick_path alive
     agents
     host_id why get get_number get_numbers get_vecs squad_of squad_members squad_get formation_place
-    init_job_def job_of why_job next_job_ending reserved_by unreserved save_qtable near
+    init_job_def get_job_def job_of why_job next_job_ending reserved_by unreserved save_qtable near
     find_domain find_squad find_fact make_plan assign get_path start_recording stop_recording
     compare overlay]]
 
