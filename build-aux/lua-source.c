@@ -16,6 +16,12 @@ const bool compat_lua_is_hidden = false;
 const bool compat_lua_is_hidden = true;
 #endif
 
+/* With 32-bit pointers, Lua casts its state to a union that is more strictly aligned. */
+#if defined(__clang__) && __SIZEOF_POINTER__ == 4
+#define SPARE_ALIGNMENT_CHECKS
+#pragma clang attribute push(__attribute__((no_sanitize("alignment"))), apply_to = function)
+#endif
+
 // clang-format off
 #include "lzio.c"
 #include "lctype.c"
@@ -49,3 +55,7 @@ const bool compat_lua_is_hidden = true;
 #include "ltablib.c"
 #include "lutf8lib.c"
 #include "linit.c"
+
+#ifdef SPARE_ALIGNMENT_CHECKS
+#pragma clang attribute pop
+#endif
