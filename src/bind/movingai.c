@@ -2,12 +2,13 @@
  * so that no memory that the collector cannot see outlives it. */
 #include "formats/movingai.h"
 #include "bind/handles.h"
+#include "search/grid.h"
 
 enum { AT_MAP = 1, AT_QUERIES, AT_MAP_NAME, AT_QUERIES_NAME, AT_JOB };
 
 typedef struct {
     memory *mem;
-    terrain *land;
+    terrain *land, *waters; /* the second is read when a query starts off the land */
     movingai_queries queries;
     path_search *search;
 } lengths_job;
@@ -19,6 +20,15 @@ static source_file file_at(lua_State *L, int contents, int name)
     return file;
 }
 
+static terrain *medium_at(lua_State *L, lengths_job *job, wits_vec start, fault *why)
+{
+    if (grid_open((const grid *)job->land, (int32_t)start.x, (int32_t)start.y))
+        return job->land;
+    if (!job->waters)
+        job->waters = movingai_read_waters(job->mem, file_at(L, AT_MAP, AT_MAP_NAME), why);
+    return job->waters;
+}
+
 static bool push_lengths(lua_State *L, lengths_job *job, fault *why)
 {
     job->search = path_search_new(job->mem);
@@ -27,7 +37,10 @@ static bool push_lengths(lua_State *L, lengths_job *job, fault *why)
     lua_createtable(L, (int)job->queries.count, 0);
     for (uint32_t i = 0; i < job->queries.count; i++) {
         const movingai_query *query = &job->queries.items[i];
-        path_begin(job->search, job->land, &(path_question){query->from, &query->to, 1});
+        terrain *medium = medium_at(L, job, query->from, why);
+        if (!medium)
+            return false;
+        path_begin(job->search, medium, &(path_question){query->from, &query->to, 1});
         path_status status = path_advance(job->search, UINT64_MAX);
         if (status == PATH_OUT_OF_MEMORY)
             return fault_no_memory(why);
@@ -64,5 +77,6 @@ int path_lengths(lua_State *L)
     path_search_free(job.search);
     array_free(job.mem, &job.queries);
     terrain_free(job.land);
+    terrain_free(job.waters);
     return status == LUA_OK ? lua_gettop(L) : lua_error(L);
 }

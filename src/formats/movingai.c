@@ -145,9 +145,26 @@ static bool read_header(reader *r, int64_t *width, int64_t *height)
     return REFUSE(r, "the file ends before the line \"map\"; is it cut short?");
 }
 
-static bool is_wall(char letter)
+typedef enum { NO_TERRAIN, GROUND, WATER, WALL } terrain_class;
+
+/* As in HOG2, which the benchmarks' lengths come from, a swamp is ground, and no step leads from
+ * one class to another. */
+static terrain_class class_of(char letter)
 {
-    return letter == '@' || letter == 'O' || letter == 'T';
+    switch (scan_lower(letter)) {
+    case '.':
+    case 'g':
+    case 's':
+        return GROUND;
+    case 'w':
+        return WATER;
+    case '@':
+    case 'o':
+    case 't':
+        return WALL;
+    default:
+        return NO_TERRAIN;
+    }
 }
 
 static bool refuse_letter(reader *r, const char *at)
@@ -156,21 +173,18 @@ static bool refuse_letter(reader *r, const char *at)
     if (c < ' ' || c > '~')
         fault_set(r->why, WITS_ERROR_LOAD, "the byte 0x%02X", c);
     else
-        fault_set(r->why, WITS_ERROR_LOAD, "the terrain \"%c\"%s", c,
-                  c == 'S'   ? " (swamp)"
-                  : c == 'W' ? " (water)"
-                             : "");
+        fault_set(r->why, WITS_ERROR_LOAD, "the terrain \"%c\"", c);
     fault_append(r->why,
-                 " in column %lu is not supported; Wits reads \".\" and \"G\" as open, and \"@\", "
-                 "\"O\" and \"T\" as walls",
+                 " in column %lu is not supported; Wits reads \".\", \"G\" and \"S\" as ground, "
+                 "\"W\" as water, and \"@\", \"O\" and \"T\" as walls",
                  (unsigned long)(at - r->start) + 1);
     return placed(r);
 }
 
-static bool read_row(reader *r, grid *cells, uint32_t y)
+static bool read_row(reader *r, grid *cells, uint32_t y, terrain_class open)
 {
     const char *row = r->line.at, *end = row;
-    while (end < r->line.end && (*end == '.' || *end == 'G' || is_wall(*end)))
+    while (end < r->line.end && class_of(*end) != NO_TERRAIN)
         end++;
     r->line.at = end;
     skip_blanks(&r->line);
@@ -183,41 +197,53 @@ static bool read_row(reader *r, grid *cells, uint32_t y)
                       length < cells->width && end == r->rest.end ? "; is the file cut short?"
                                                                   : "");
 
-    for (uint32_t x = 0; x < length; x++) {
+    for (uint32_t x = 0; x < length;) {
         uint32_t first = x;
-        while (x < length && is_wall(row[x]))
+        terrain_class run = class_of(row[x]);
+        while (x < length && class_of(row[x]) == run)
             x++;
-        if (x > first &&
-            !grid_fill(cells, (wits_vec){first, y, 0}, (wits_vec){x - 1, y, 0}, GRID_WALL, r->why))
+        grid_cell closed = {INFINITY, run == WALL};
+        if (run != open &&
+            !grid_fill(cells, (wits_vec){first, y, 0}, (wits_vec){x - 1, y, 0}, closed, r->why))
             return false;
     }
     return true;
 }
 
-static bool read_rows(reader *r, grid *cells)
+static bool read_rows(reader *r, grid *cells, terrain_class open)
 {
     for (uint32_t y = 0; y < cells->height; y++) {
         if (!next_line(r))
             return REFUSE(r, "the file ends after %u of %u rows; is it cut short?", y,
                           cells->height);
-        if (!read_row(r, cells, y))
+        if (!read_row(r, cells, y, open))
             return false;
     }
     return !next_line(r) || REFUSE(r, "there are more rows than the height, %u", cells->height);
 }
 
-terrain *movingai_read_map(memory *mem, source_file file, fault *why)
+static terrain *read_map(memory *mem, source_file file, terrain_class open, fault *why)
 {
     reader r;
     int64_t width = 0, height = 0;
     if (!open_reader(&r, file, why) || !read_header(&r, &width, &height))
         return NULL;
     grid *cells = grid_new(mem, width, height, 8, why);
-    if (cells && !read_rows(&r, cells)) {
+    if (cells && !read_rows(&r, cells, open)) {
         terrain_free(&cells->land);
         return NULL;
     }
     return cells ? &cells->land : NULL;
+}
+
+terrain *movingai_read_map(memory *mem, source_file file, fault *why)
+{
+    return read_map(mem, file, GROUND, why);
+}
+
+terrain *movingai_read_waters(memory *mem, source_file file, fault *why)
+{
+    return read_map(mem, file, WATER, why);
 }
 
 /* ---- Queries ---- */

@@ -8,8 +8,12 @@
 #include "search/paths.h"
 
 /* A new grid of 8 neighbours, which is the caller's to free; NULL with a fault. The first row is
- * y = 0. "." and "G" cost 1; "@", "O" and "T" are walls; any other letter is refused by name. */
+ * y = 0. ".", "G" and "S" cost 1; "W" is closed but clear; "@", "O" and "T" are walls; any other
+ * letter is refused by name. */
 terrain *movingai_read_map(memory *mem, source_file file, fault *why);
+
+/* The same for a way that begins in water, and so cannot leave it: only "W" is open. */
+terrain *movingai_read_waters(memory *mem, source_file file, fault *why);
 
 typedef struct {
     wits_vec from, to;

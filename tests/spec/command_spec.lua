@@ -539,10 +539,14 @@ describe("wits path", function()
     assert.equal("6.00000000\n", lengths(MAP, (SCEN:gsub("version 1", "Version 1.0"))))
   end)
 
+  it("walks through swamps, and swims in water without leaving it", function()
+    local marsh = HEADER .. ".SWWW\nS@W@W\nSs.@w\n"
+    assert.equal("4.00000000\n5.00000000\n-1\n-1\n",
+      lengths(marsh, queries("0 0 2 2", "2 1 4 2", "0 0 2 0", "2 1 2 2")))
+  end)
+
   it("names a terrain whose rule it does not have", function()
-    refuses_files(MAP:gsub("O", "S"), SCEN, 'a.map:6: the terrain "S" (swamp) in column 2')
-    refuses_files(MAP:gsub("G", "W"), SCEN, 'a.map:5: the terrain "W" (water) in column 3')
-    refuses_files(MAP:gsub("G", "g"), SCEN, 'a.map:5: the terrain "g" in column 3')
+    refuses_files(MAP:gsub("G", "x"), SCEN, 'a.map:5: the terrain "x" in column 3')
     refuses_files(MAP:gsub("G", "\0"), SCEN, "a.map:5: the byte 0x00 in column 3")
   end)
 
