@@ -70,6 +70,8 @@ describe("a nested behavior3 tree", function()
     local add = node("Calculate", { args = { value = "sum + x" }, output = { "sum" } })
     assert.same({ sum = 7, xs = { 1, 2, 4 } }, plays("S:",
       node("ForEach", { input = { "xs" }, output = { "x" }, add }), { sum = 0, xs = { 1, 2, 4 } }))
+    plays("S:ABAB", node("ForEach", { input = { "xs" }, output = { "x" }, leaf("a", "F"),
+      leaf("b", "S") }), { xs = { 1, 2 } })
     local filter = node("Filter", { input = { "xs" }, output = { "x", "big" },
       node("Cmp", { input = { "x" }, args = { ge = 2, lt = 0 } }) })
     assert.same({ 2, 4 }, plays("S:", filter, { xs = { 1, 2, 4 } }).big)

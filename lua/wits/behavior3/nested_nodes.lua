@@ -188,18 +188,25 @@ define("RepeatUntilSuccess RepeatUntilFailure", 1, { "maxLoop" }, function(out, 
     out:number(node.args, "maxLoop", math.huge), key_at(node.input, 1))
 end)
 
--- A Loop with several children is the older one, which ignores their failures.
+---A Loop or a ForEach with several children is the older one, which ignores their failures.
+---@param out wits.behavior3.Writer
+---@param node wits.behavior3.NestedNode
+---@return wits.behavior3.Piece
+local function body_of(out, node)
+  return node.children[2] and out:list("wits.sequence", succeeding(out, node.children))
+    or child_of(out, node)
+end
+
 for name, children in next, { Repeat = 1, Loop = MANY } do
   define(name, children, { "count" }, function(out, node)
     local key = key_at(node.input, 1)
-    local child = node.children[2] and out:list("wits.sequence", succeeding(out, node.children))
-    return out:wrap("repeat_times", child or child_of(out, node),
+    return out:wrap("repeat_times", body_of(out, node),
       out:number(node.args, "count", key and 0), key)
   end)
 end
 
-define("ForEach", 1, {}, function(out, node)
-  return out:wrap("for_each", child_of(out, node), required(out, node, "input", 1),
+define("ForEach", MANY, {}, function(out, node)
+  return out:wrap("for_each", body_of(out, node), required(out, node, "input", 1),
     required(out, node, "output", 1))
 end)
 
