@@ -13,6 +13,7 @@
 ---@field agent_methods table<string, function> which an agent's keys may hide
 ---@field maps table<string, function> what lua/wits/maps.lua builds on
 ---@field file_to_replace? fun(path: string): string? links followed; nil if it is no plain file
+---@field sync_file fun(file: file*): true?, string? returns once its bytes are on the disk
 ---@field rename? fun(old: string, new: string): true?, string? where os.rename replaces no file
 local native = {}
 

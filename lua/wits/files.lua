@@ -36,7 +36,7 @@ local function write_beside(path, bytes)
   if not file then
     return (assert(problem):sub(#draft + #": " + 1))
   end
-  problem = select(2, file:write(bytes))
+  problem = select(2, file:write(bytes)) or select(2, native.sync_file(file))
   local unflushed = select(2, file:close())
   problem = problem or unflushed or select(2, (native.rename or os.rename)(draft, target))
   if problem then
@@ -45,7 +45,8 @@ local function write_beside(path, bytes)
   return problem
 end
 
----Writes a new file beside the old one, which stays whole until the new one takes its name.
+---Writes a new file beside the old one, which stays whole until the new one is on the disk and
+---takes its name. So a power cut leaves one or the other.
 ---@param path string
 ---@param bytes string
 ---@param otherwise? string what to do in a Lua state that has no files

@@ -327,6 +327,22 @@ describe("a saved qtable", function()
       assert.equal(fixture, read(path))
     end)
 
+    it("replaces the old file only once the new one is on the disk", function()
+      local native = require "wits.native"
+      local sync, drafted = native.sync_file, nil
+      local broken = stub(native, "sync_file", function(file)
+        assert(sync(file))
+        for _, name in ipairs(files()) do
+          drafted = name ~= "a.qtable" and read(folder .. "/" .. name) or drafted
+        end
+        return nil, "Input/output error"
+      end)
+      local done, problem = new():save_file(path)
+      broken:revert()
+      assert.same({ nil, path .. ": not saved: Input/output error" }, { done, problem })
+      assert.same({ new():save(), fixture, 1 }, { drafted, read(path), #files() })
+    end)
+
     it("names a path that will not do", function()
       stage.mentions(select(2, new():save_file(folder)), folder .. ": not saved: it is a folder")
       stage.mentions(select(2, new():save_file(folder .. "/no/a")),

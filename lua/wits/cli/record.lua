@@ -58,8 +58,9 @@ function Recording:open(world)
   self.stream = assert(stream)
   self.recorder = recordings.record(world, self.stream, given["hash-every"], self.file, beside,
     given.seed, given.ticks, table.unpack(self.arguments))
-  local renamed, refusal = (native.rename or os.rename)(draft, target)
-  if not renamed then
+  local refusal = select(2, native.sync_file(self.stream))
+    or select(2, (native.rename or os.rename)(draft, target))
+  if refusal then
     os.remove(draft)
     exit.refuse("--record: %s", refusal)
   end
@@ -74,6 +75,9 @@ function Recording:finish(checked)
   self.recorder = nil
   if recorder then
     local whole, problem = recorder:finish(checked)
+    if whole then
+      whole, problem = native.sync_file(self.stream)
+    end
     self.stream:close()
     if not whole and checked then
       exit.refuse("--record: %s: %s", self.given.record, problem)
