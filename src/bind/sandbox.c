@@ -1,7 +1,7 @@
 /* Puts the sandbox together, and has its base and string functions. */
 #include "bind/sandbox.h"
 
-#include "base/hash.h"
+#include "persist/save.h"
 
 #include <string.h>
 
@@ -138,6 +138,17 @@ static void replace(lua_State *L, sandbox *box, const luaL_Reg *functions)
     lua_pop(L, 1);
 }
 
+static const char stream_key;
+
+uint64_t *sandbox_stream(world *w)
+{
+    lua_State *shelf = handle_of(w)->shelf;
+    lua_rawgetp(shelf, LUA_REGISTRYINDEX, &stream_key);
+    uint64_t *stream = lua_touserdata(shelf, -1);
+    lua_pop(shelf, 1);
+    return stream;
+}
+
 void sandbox_open(lua_State *L, sandbox *box, runtime *shared)
 {
     static const struct {
@@ -148,13 +159,15 @@ void sandbox_open(lua_State *L, sandbox *box, runtime *shared)
         {LUA_GNAME,
          luaopen_base,
          {base_functions, sandbox_order_functions, sandbox_require_functions}},
-        {LUA_STRLIBNAME, luaopen_string, {string_functions}},
+        {LUA_STRLIBNAME, luaopen_string, {string_functions, sandbox_pattern_functions}},
         {LUA_TABLIBNAME, luaopen_table, {sandbox_table_functions}},
         {LUA_MATHLIBNAME, luaopen_math, {sandbox_math_functions}},
         {LUA_COLIBNAME, luaopen_coroutine, {sandbox_coroutine_functions}},
         {LUA_UTF8LIBNAME, luaopen_utf8},
     };
-    box->random = hash_word(0, box->def.seed);
+    box->random = shared_stream_start(box->def.seed);
+    lua_pushlightuserdata(L, &box->random);
+    lua_rawsetp(L, LUA_REGISTRYINDEX, &stream_key);
     for (size_t i = 0; i < COUNT_OF(libraries); i++) {
         luaL_requiref(L, libraries[i].name, libraries[i].open, true);
         for (size_t j = 0; j < COUNT_OF(libraries[i].changes) && libraries[i].changes[j]; j++)

@@ -15,12 +15,16 @@ typedef struct {
 /* Opens the libraries and installs Wits, in a new state. */
 void sandbox_open(lua_State *L, sandbox *box, runtime *shared);
 
+/* The stream of its math.random; NULL for a world that is in no sandbox. */
+uint64_t *sandbox_stream(world *w);
+
 /* ---- For the sandbox's own files ---- */
 
 /* What the sandbox puts in place of the stock functions, each list for one library. Each gets these
  * upvalues: the function that it replaces, the sandbox, and a weak-keyed table for its list. */
 extern const luaL_Reg sandbox_order_functions[], sandbox_require_functions[],
-    sandbox_table_functions[], sandbox_math_functions[], sandbox_coroutine_functions[];
+    sandbox_table_functions[], sandbox_math_functions[], sandbox_coroutine_functions[],
+    sandbox_pattern_functions[];
 
 /* native.read_data, with the same upvalues. */
 int sandbox_read_data(lua_State *L);

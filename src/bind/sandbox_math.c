@@ -1,8 +1,8 @@
 /* The sandbox's `math`: the same bits on every platform, and a seeded `random`. */
 #include "bind/sandbox.h"
 
-#include "base/hash.h"
 #include "base/maths.h"
+#include "persist/save.h"
 
 static int push(lua_State *L, double result)
 {
@@ -51,15 +51,26 @@ static int math_random(lua_State *L)
     return bind_random(L, 1, &sandbox_of(L)->random);
 }
 
-/* With no seed it goes back to the world's, where Lua's own would ask the clock. */
+static uint64_t seed_part(lua_State *L, int index)
+{
+    int whole;
+    lua_Integer part = lua_tointegerx(L, index, &whole);
+    return whole ? (uint64_t)part : hash_number(0, luaL_checknumber(L, index));
+}
+
+/* With no seed it goes back to the world's, where Lua's own would ask the clock. Like that, it
+ * returns two numbers that would give the same seed. */
 static int math_randomseed(lua_State *L)
 {
-    sandbox *box = sandbox_of(L);
-    uint64_t stream = hash_word(0, box->def.seed);
-    if (!lua_isnoneornil(L, 1))
-        stream = hash_number(hash_word(1, (uint64_t)lua_tointeger(L, 1)), luaL_checknumber(L, 1));
-    box->random = lua_isnoneornil(L, 2) ? stream : hash_number(stream, luaL_checknumber(L, 2));
-    return 0;
+    const world *w = runtime_of(L)->current;
+    uint64_t worlds = w ? w->seed : sandbox_of(L)->def.seed;
+    uint64_t first = lua_isnoneornil(L, 1) ? worlds : seed_part(L, 1);
+    uint64_t second = lua_isnoneornil(L, 2) ? 0 : seed_part(L, 2);
+    uint64_t stream = shared_stream_start(first);
+    sandbox_of(L)->random = second ? hash_word(stream, second) : stream;
+    lua_pushinteger(L, (lua_Integer)first);
+    lua_pushinteger(L, (lua_Integer)second);
+    return 2;
 }
 
 const luaL_Reg sandbox_math_functions[] = {

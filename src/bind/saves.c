@@ -2,14 +2,15 @@
 #include "bind/saves.h"
 
 #include "bind/reload.h"
+#include "bind/sandbox.h"
 
 static void collect(world *w)
 {
     lua_gc(handle_of(w)->aide, LUA_GCCOLLECT);
 }
 
-const save_scripts lua_saves = {write_table, read_tables, collect, find_saved_act,
-                                compile_saved_act};
+const save_scripts lua_saves = {write_table,    read_tables,       collect,
+                                find_saved_act, compile_saved_act, sandbox_stream};
 
 typedef struct {
     world *world;

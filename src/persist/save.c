@@ -128,6 +128,19 @@ static void keep_plans(archive *a)
     section_end(a, part);
 }
 
+static void keep_shared_stream(archive *a)
+{
+    save *s = a->save;
+    size_t part = 0;
+    uint64_t start = shared_stream_start(a->world->seed);
+    const uint64_t *stream = a->loading ? NULL : s->scripts->shared_stream(a->world);
+    s->shared_stream = stream ? *stream : start;
+    if (!(a->loading || s->shared_stream != start) || !section_begin(a, "random", 1, &part))
+        return;
+    archive_word(a, &s->shared_stream);
+    section_end(a, part);
+}
+
 static void keep_service(archive *a, const service_kind *kind)
 {
     size_t part = 0;
@@ -165,8 +178,10 @@ static void keep_state(archive *a)
         section_keep(a, "world", keep_world_keys);
     section_keep(a, "keys", agents_keep_keys);
     section_keep(a, "post", post_keep);
-    if (!a->alone)
+    if (!a->alone) {
         keep_plans(a);
+        keep_shared_stream(a);
+    }
     keep_services(a);
     section_keep(a, "acts", agents_keep_acts);
     if (!a->alone)
@@ -472,6 +487,10 @@ bool world_load(world *w, const load_request *asked, wits_agent *agent)
     w->loading = false;
     if (!a->failed)
         go_on(a);
+    /* Last, as the scripts that a load runs may draw from it. */
+    uint64_t *stream = a->failed || a->alone ? NULL : s->scripts->shared_stream(w);
+    if (stream)
+        *stream = s->shared_stream;
     *agent = a->failed ? 0 : a->is;
     return save_end(s);
 }

@@ -3,6 +3,7 @@
 #ifndef WITS_PERSIST_SAVE_H
 #define WITS_PERSIST_SAVE_H
 
+#include "base/hash.h"
 #include "core/archive.h"
 #include "core/world.h"
 
@@ -29,10 +30,19 @@ typedef struct {
     /* The act that `old` was compiled from, compiled for these keys. Likewise. */
     program *(*compile_again)(archive *a, const program *old, const scope *keys, script_ref *keep);
 
+    /* The random stream that all scripts share; NULL if it is not the engine's. */
+    uint64_t *(*shared_stream)(world *w);
+
     script_ref *numbering; /* unless NULL, a save leaves write_table's `known` there, held */
 
     struct reload_state *reload; /* NULL but in a reload */
 } save_scripts;
+
+/* Where the shared stream begins. A save leaves it out while it is still there. */
+static inline uint64_t shared_stream_start(uint64_t seed)
+{
+    return hash_word(0, seed);
+}
 
 /* What a scene's play adds to the save of its world. A load fills the caller's own tables, even if
  * it is then refused. */

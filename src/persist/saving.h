@@ -46,7 +46,8 @@ typedef struct save {
     arena room;
     ARRAY(saved_program *) programs;
     ARRAY(qtable *) qtables; /* loading, NULL for one that no act uses any longer */
-    map brains;              /* by the address of a population: program_match */
+    uint64_t shared_stream;
+    map brains; /* by the address of a population: program_match */
 
     /* Saving: */
     archive outlines, tables; /* sections that grow beside the others */

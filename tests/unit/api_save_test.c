@@ -252,8 +252,28 @@ START_TEST(a_first_key_that_found_no_memory_is_nothing_to_a_load)
 }
 END_TEST
 
-SUITE("api save", unfinished_commands_are_issued_again,
-      callbacks_stop_for_the_old_agent_and_resume_for_the_new,
+START_TEST(the_sandboxs_random_numbers_go_on_from_a_save)
+{
+    for (int draws = 0; draws < 2; draws++) {
+        host saver = {0}, loader = {0};
+        wits_world *from = open_world(&saver, NULL), *to = open_world(&loader, NULL);
+        const void *bytes;
+        size_t size;
+        ASSERT_OK(from, run(from, draws ? "math.random()" : ""));
+        ASSERT_OK(from, wits_save(from, &bytes, &size));
+        ASSERT_OK(to, run(to, "math.random() math.random()"));
+        ASSERT_OK(to, wits_load(to, bytes, size, NULL));
+        ASSERT_OK(from, run(from, "print(math.random(0))"));
+        ASSERT_OK(to, run(to, "print(math.random(0))"));
+        ck_assert_str_eq(loader.log, saver.log);
+        close_world(&saver);
+        close_world(&loader);
+    }
+}
+END_TEST
+
+SUITE("api save", the_sandboxs_random_numbers_go_on_from_a_save,
+      unfinished_commands_are_issued_again, callbacks_stop_for_the_old_agent_and_resume_for_the_new,
       the_host_hears_of_losses_and_may_refuse, one_agent_takes_its_command_to_another_world,
       without_memory_a_save_or_a_load_changes_nothing, nor_does_it_with_plans_jobs_and_reservations,
       a_first_key_that_found_no_memory_is_nothing_to_a_load)

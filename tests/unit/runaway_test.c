@@ -49,6 +49,13 @@ static const char *const shapes[] = {
     "local t = {} for i = 60, 0, -1 do t[1 << i] = 0 end while true do table.insert(t, 1, 0) end",
     "local t = {} for i = 1, 9999 do t[-i] = i end while true do next(t) end",
     "('x'):gsub('.', spin)",
+    "('a'):rep(99):find(('a*'):rep(20) .. 'b')",
+    "('a'):rep(99):match(('a?'):rep(50) .. 'b', -60)",
+    "('b' .. ('a'):rep(99)):gsub(('a-'):rep(20) .. 'b', '')",
+    "for _ in ('bb' .. ('a'):rep(99)):gmatch(('a-'):rep(20) .. 'b') do end",
+    "local s = ('a'):rep(9999) s:find(s:sub(5000) .. 'b', 1, true)",
+    "('('):rep(9999):find '%b()'",
+    "('a'):rep(9999):gsub('', ('%0'):rep(9999))",
     "print(setmetatable({}, { __tostring = spin }))",
     "error(setmetatable({}, { __tostring = spin }))",
 };
@@ -124,8 +131,44 @@ START_TEST(an_act_that_never_gives_way_to_the_next_tick_fails)
 }
 END_TEST
 
+/* The pattern ends in a part that is far over the budget. Lua's own matcher, on the pattern without
+ * that part, says whether it is reached. */
+START_TEST(a_match_pays_for_just_the_ways_that_lua_tries)
+{
+    host h = {0};
+    wits_world_def def = host_def(&h);
+    def.instruction_budget = 5000;
+    wits_world *w = open_with(&h, def, NULL);
+    ASSERT_OK(
+        w, run(w, "local items = { 'a', 'b', '.', '.', '%a', '%A', '%d', '%p', '%(', '[ab]',"
+                  "  '[^a]', '[a-c1]', '[]%d]', '[a-]', '*', '*', '+', '-', '?', '(', ')', '()',"
+                  "  '(.)', '(a*)', '%1', '%2', '%b()', '%f[%a]', '%f', '[', '$', '%z', '.-' }"
+                  "local bytes = { 'a', 'a', 'b', '1', '(', ')', ']', '-', '$', '\\0' }"
+                  "local function draw(from, most) local all = ''"
+                  "  for _ = 1, math.random(0, most) do all = all .. from[math.random(#from)] "
+                  "end return all end "
+                  "function choose() s, p = draw(bytes, 3) .. '\\n', draw(items, 4) .. '\\n'"
+                  "  local ok, found = pcall(string.match, s, p)"
+                  "  assert(ok and found or not ok and found:find 'unfinished') end "
+                  "function try() pcall(string.match, s .. 'xxxxxx', p .. ('x-'):rep(16) .. 'y') "
+                  "end"));
+    int reached_count = 0;
+    for (int i = 0; i < 3000; i++) {
+        bool reached = run(w, "choose()") == WITS_OK, stopped = run(w, "try()") != WITS_OK;
+        reached_count += reached;
+        if (reached != stopped) {
+            run(w, "print(('%q in %q'):format(p, s))");
+            ck_abort_msg("%s is %s", h.log, stopped ? "stopped" : "not stopped");
+        }
+    }
+    ck_assert(reached_count > 500 && reached_count < 2500);
+    close_world(&h);
+}
+END_TEST
+
 /* NOLINTEND(bugprone-suspicious-missing-comma) */
 
 SUITE("runaway", a_runaway_script_fails_and_the_next_agent_runs,
       a_runaway_load_fails_and_the_next_one_works,
-      an_act_that_never_gives_way_to_the_next_tick_fails)
+      an_act_that_never_gives_way_to_the_next_tick_fails,
+      a_match_pays_for_just_the_ways_that_lua_tries)

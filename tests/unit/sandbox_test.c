@@ -121,6 +121,11 @@ START_TEST(the_replaced_functions_keep_their_meaning)
         "fails('wrong number', table.insert, t)",
         "same(table.concat(table.move({ 1, 2, 3 }, 1, 3, 2), '', 2), '123')"
         "same(select('#', table.unpack({}, 1, 3)), 3) same(select(2, table.unpack { 4, 5 }), 5)",
+        "same(keys(('a,b,,c'):gmatch('[^,]*', -4)), 'b  c') same(keys(('ab'):gmatch('', 4)), '')"
+        "same(keys(string.gmatch(123, '()', nil)), '1 2 3 4') same(('^a'):gmatch '^a'(), '^a')"
+        "same(('abc'):gsub('%w', '%0%0', 2), 'aabbc') same(('a.b'):find('.', 1, true), 2)"
+        "fails('malformed', string.find, 'a', '[a') fails('malformed', ('a'):gmatch '%')"
+        "fails('too complex', string.match, ('a'):rep(300), ('a?'):rep(300))",
         "same(('ab'):rep(3, '-'), 'ab-ab-ab') same((''):rep(math.maxinteger), '') "
         "same(('a'):rep(-1), '')",
         "same(table.concat({ select(2, xpcall(math.max, error, 1, 5)) }), '5')"
@@ -151,7 +156,10 @@ START_TEST(random_numbers_follow_the_worlds_seed)
         ASSERT_OK(w, run(w, "local first = math.random(1 << 40) print(first, math.random())"
                             "math.randomseed() assert(math.random(1 << 40) == first)"
                             "math.randomseed(5) first = math.random()"
-                            "math.randomseed(5) assert(math.random() == first)"));
+                            "math.randomseed(5) assert(math.random() == first)"
+                            "local x, y = math.randomseed() first = math.random()"
+                            "math.randomseed(x, y) assert(math.random() == first)"
+                            "math.randomseed(x, y + 1) assert(math.random() ~= first)"));
         close_world(&hosts[i]);
     }
     ck_assert_str_eq(hosts[0].log, hosts[1].log);
