@@ -9,7 +9,7 @@
 
 #define HALF_DEGREE (FULL_TURN / 720)
 
-enum { FILTER_TAG_LIMIT = 16, INSTRUCTIONS_PER_AGENT = 4 };
+enum { FILTER_TAG_LIMIT = 64, INSTRUCTIONS_PER_AGENT = 4 };
 
 /* ---- Brains. Each of these reads a field of the table at `spec`. ---- */
 

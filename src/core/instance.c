@@ -2,6 +2,9 @@
  * program's pool, or stays parked with its agent if its acts have something to remember. */
 #include "core/act.h"
 
+/* For one agent, the sum of the depths at which nested acts nest others. */
+enum { LEVELS_IN_A_TURN = 1000000 };
+
 static size_t instance_size(const program *of)
 {
     return sizeof(instance) + of->state_size;
@@ -99,10 +102,27 @@ bool act_can_nest(world *w, uint32_t depth, const program *chosen)
     return program_fits_world(chosen, w);
 }
 
+/* An act that runs itself twice would fill the levels that it may nest for ever, and neither a
+ * depth nor any one script's budget would stop it. */
+static bool count_nest(world *w, const frame *f, unsigned lane)
+{
+    if (!f->outer || w->loading || !w->instruction_budget)
+        return true;
+    wits_agent agent = seat_agent((seat){f->block, lane});
+    w->nests.levels = w->nests.agent == agent ? w->nests.levels : 0;
+    w->nests.agent = agent;
+    if (w->nests.levels >= LEVELS_IN_A_TURN)
+        return fault_set(&w->fault, WITS_ERROR_LOAD,
+                         "too many acts have run others in one turn; does an act run itself "
+                         "without end?");
+    w->nests.levels += f->depth;
+    return true;
+}
+
 bool act_nest(frame *f, const node *n, unsigned lane, program *chosen, script_ref keep)
 {
     world *w = f->world;
-    if (!act_can_nest(w, f->depth + n->depth, chosen))
+    if (!act_can_nest(w, f->depth + n->depth, chosen) || !count_nest(w, f, lane))
         return false;
     act_wipe_nested(f, n, lane); /* a forged save may have left one under an act that had ended */
     seat at = {f->block, lane};

@@ -256,6 +256,7 @@ bool world_tick(world *w, double dt)
         w->before_tick(w);
     w->ticking = true;
     w->ticks++;
+    w->nests.levels = 0;
     w->now += dt;
     w->dt = dt;
     host_begin_tick(w);

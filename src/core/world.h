@@ -54,8 +54,12 @@ struct wits_world {
     uint64_t seed;
     uint64_t instruction_budget;
     uint64_t instructions; /* that scripts have been charged for, in all */
-    uint64_t path_budget;  /* see space/routes.h */
-    uint64_t job_budget;   /* see jobs/rounds.c */
+    struct {
+        wits_agent agent;
+        uint32_t levels;
+    } nests;              /* inside other nested acts, in this tick: see instance.c */
+    uint64_t path_budget; /* see space/routes.h */
+    uint64_t job_budget;  /* see jobs/rounds.c */
     uint32_t turn_budget;
     uint64_t budget_cursor; /* the seat_order from which turns are handed out */
 

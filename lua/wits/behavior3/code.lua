@@ -3,7 +3,7 @@ local options = require "wits.options"
 
 local code = {}
 
-local WIDTH, MAX_NESTING = 72, 32
+local WIDTH, MAX_NESTING, MAX_TABLES = 72, 32, 10000
 local COMMENT_WIDTH = 70
 
 code.KEYWORDS = {}
@@ -77,13 +77,12 @@ function code.length(list)
   return length
 end
 
----A value that JSON cannot hold, such as a decoder's null, is nil.
 ---@param value any
 ---@param refuse fun(problem: string)
----@param nesting? integer
+---@param nesting integer
+---@param written { tables: integer } one that is shared counts at each use
 ---@return string
-function code.literal(value, refuse, nesting)
-  nesting = nesting or 0
+local function literal(value, refuse, nesting, written)
   if type(value) == "string" then
     return '"' .. printable((value:gsub('["\\]', escape))) .. '"'
   elseif type(value) == "number" then
@@ -92,17 +91,28 @@ function code.literal(value, refuse, nesting)
     return type(value) == "boolean" and tostring(value) or "nil"
   elseif nesting == MAX_NESTING then
     refuse(("a value is nested more than %d deep"):format(MAX_NESTING))
+  elseif written.tables == MAX_TABLES then
+    refuse(("a value holds more than %d tables"):format(MAX_TABLES))
   end
+  written.tables = written.tables + 1
   local items = {}
   for i = 1, code.length(value) do
-    items[i] = code.literal(value[i], refuse, nesting + 1)
+    items[i] = literal(value[i], refuse, nesting + 1, written)
   end
   for _, name in ipairs(options.names(value)) do
-    local item = code.literal(value[name], refuse, nesting + 1)
+    local item = literal(value[name], refuse, nesting + 1, written)
     items[#items + 1] = item ~= "nil" and code.field("", name):gsub("^%.", "") .. " = " .. item
       or nil
   end
   return braces(items)
+end
+
+---A value that JSON cannot hold, such as a decoder's null, is nil.
+---@param value any
+---@param refuse fun(problem: string)
+---@return string
+function code.literal(value, refuse)
+  return literal(value, refuse, 0, { tables = 0 })
 end
 
 ---@param text string
