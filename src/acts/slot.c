@@ -10,7 +10,7 @@ typedef struct {
 
 static const symbol *slot_name(const node *n)
 {
-    return n->kind == &slot_kind ? ((const slot_def *)n->def)->slot : NULL;
+    return ((const slot_def *)n->def)->slot;
 }
 
 static outcome slot_tick(frame *f, const node *n, lanes set, lanes fresh)
@@ -33,12 +33,14 @@ static void slot_forget(frame *f, const node *n, lanes set, wits_reason reason)
 
 static bool slot_prepare(node *n, fault *into)
 {
-    for (const node *other = n->program->last; other; other = other->previous)
-        if (other != n && slot_name(other) == slot_name(n))
-            return fault_set(into, WITS_ERROR_LOAD,
-                             "there is already a slot \"%.80s\", at %s; give each its own name",
-                             slot_name(n)->bytes, other->where);
-    return true;
+    program *p = n->program;
+    const node *other = map_get(&p->slots, map_address(slot_name(n)));
+    if (other)
+        return fault_set(into, WITS_ERROR_LOAD,
+                         "there is already a slot \"%.80s\", at %s; give each its own name",
+                         slot_name(n)->bytes, other->where);
+    return map_put(&p->shared->mem, &p->slots, map_address(slot_name(n)), n) ||
+           fault_no_memory(into);
 }
 
 static void slot_explain(explainer *x, frame *f, const node *n, unsigned lane)
@@ -52,14 +54,15 @@ static void slot_explain(explainer *x, frame *f, const node *n, unsigned lane)
 const node *slot_find(seat at, const char *name)
 {
     const brain *mind = at.block->brain;
+    const program *p = mind->program;
+    const symbol *known = symbol_find(&p->shared->symbols, name, strlen(name));
+    const node *found = known ? map_get(&p->slots, map_address(known)) : NULL;
+    if (found)
+        return found;
     nearest search = {name};
-    for (const node *n = mind->program->last; n; n = n->previous) {
-        const symbol *each = slot_name(n);
-        if (each && strcmp(each->bytes, name) == 0)
-            return n;
-        if (each)
-            nearest_offer(&search, each->bytes);
-    }
+    uint32_t cursor = 0;
+    for (const node *each; (each = map_next(&p->slots, &cursor));)
+        nearest_offer(&search, slot_name(each)->bytes);
     fault *into = &at.block->world->fault;
     fault_set(into, WITS_ERROR_ARGUMENT, "no slot \"%.80s\" in brain \"%s\"", name,
               mind->name->bytes);

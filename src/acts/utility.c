@@ -173,10 +173,27 @@ static double bid_of(const turn *t, const node *option, unsigned lane)
     return bid >= t->def->threshold && untried(t, option, lane_bit(lane)) ? bid : -1;
 }
 
+/* A bid below this is not among the `top` best. */
+static double least_top_bid(const turn *t, tier among, unsigned lane)
+{
+    double least = -1;
+    for (uint32_t rank = 0; rank < t->def->top && (!rank || least >= 0); rank++) {
+        double next = -1;
+        EACH_OPTION (option, among) {
+            double bid = bid_of(t, option, lane);
+            next = bid > next && (!rank || bid < least) ? bid : next;
+        }
+        least = next;
+    }
+    return least;
+}
+
 /* Its bid if it is among the `top` best, else below 0. */
-static double top_bid(const turn *t, tier among, const node *option, unsigned lane)
+static double top_bid(const turn *t, tier among, const node *option, unsigned lane, double least)
 {
     double bid = bid_of(t, option, lane);
+    if (bid < least)
+        return -1;
     if (t->def->top == 0 || bid < 0)
         return bid;
     uint32_t ahead = 0;
@@ -200,12 +217,12 @@ static const node *draw(const turn *t, tier among, unsigned lane)
     lanes bit = lane_bit(lane);
     if (!(t->def->every > 0 && t->scored & ~t->kept & bit))
         EACH_OPTION (option, among)
-            if (act_running(f, option) & bit && top_bid(t, among, option, lane) >= 0)
+            if (act_running(f, option) & bit && top_bid(t, among, option, lane, -1) >= 0)
                 return option;
     const node *pick = NULL;
-    double total = 0;
+    double total = 0, least = least_top_bid(t, among, lane);
     EACH_OPTION (option, among) {
-        double bid = top_bid(t, among, option, lane), share = t->def->weighted ? bid : 1;
+        double bid = top_bid(t, among, option, lane, least), share = t->def->weighted ? bid : 1;
         if (bid < 0)
             continue;
         total += share;

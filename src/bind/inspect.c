@@ -5,7 +5,7 @@
 #include <math.h>
 
 /* The stack of `build`. */
-enum { AT_INSPECTION = 2, AT_RUNNING };
+enum { AT_INSPECTION = 2, AT_REASONS_BY_ACT, AT_RUNNING };
 
 typedef struct {
     viewer viewer;
@@ -61,6 +61,39 @@ static void push_reason(inspector *in, const frame *f, uint32_t index)
     lua_setfield(L, -2, "values");
 }
 
+/* Pushes a table from each act that has reasons to the list of their indices. */
+static void push_reasons_by_act(const inspector *in)
+{
+    lua_State *L = in->lua;
+    lua_newtable(L);
+    for (uint32_t i = 0; i < in->reasons.reasons.count; i++) {
+        const act_bits *act = in->reasons.reasons.items[i].act;
+        if (lua_rawgetp(L, -1, act) == LUA_TNIL) {
+            lua_pop(L, 1);
+            lua_newtable(L);
+            lua_pushvalue(L, -1);
+            lua_rawsetp(L, -3, act);
+        }
+        lua_pushinteger(L, i);
+        append(L, -2);
+        lua_pop(L, 1);
+    }
+}
+
+static void push_reasons(inspector *in, const frame *f, const act_bits *act)
+{
+    lua_State *L = in->lua;
+    lua_newtable(L);
+    int list = lua_gettop(L);
+    bool any = lua_rawgetp(L, AT_REASONS_BY_ACT, act) != LUA_TNIL;
+    for (lua_Integer i = 1; any && lua_rawgeti(L, list + 1, i) != LUA_TNIL; i++) {
+        push_reason(in, f, (uint32_t)lua_tointeger(L, -1));
+        append(L, list);
+        lua_pop(L, 1);
+    }
+    lua_settop(L, list);
+}
+
 static void set_field(viewer *self, const state_field *which, const value *held)
 {
     set_value((inspector *)self, which->name, strlen(which->name), held);
@@ -89,13 +122,7 @@ static void push_act(inspector *in, frame *f, const node *n, bool parent_runs)
     show_state(&in->viewer, f, n, lane);
     lua_setfield(L, act, "state");
 
-    lua_newtable(L);
-    for (uint32_t i = 0; i < in->reasons.reasons.count; i++) {
-        if (in->reasons.reasons.items[i].act == bits) {
-            push_reason(in, f, i);
-            append(L, act + 1);
-        }
-    }
+    push_reasons(in, f, bits);
     lua_setfield(L, act, "reasons");
 
     lua_Unsigned running_before = lua_rawlen(L, AT_RUNNING);
@@ -121,11 +148,12 @@ static int build(lua_State *L)
     inspector *in = lua_touserdata(L, 1);
     frame f = frame_of(in->at.block);
     lua_createtable(L, 0, 6);
-    lua_newtable(L);
     if (!agent_explain(in->at, &in->reasons) || !agent_why(in->at, &f.world->scratch))
         raise_fault(L, &f.world->fault);
     lua_pushstring(L, text_string(&f.world->scratch));
     lua_setfield(L, AT_INSPECTION, "why");
+    push_reasons_by_act(in);
+    lua_newtable(L);
     lua_pushinteger(L, agent_id(seat_agent(in->at)));
     lua_setfield(L, AT_INSPECTION, "id");
     push_symbol(L, f.block->brain->name);
@@ -138,6 +166,7 @@ static int build(lua_State *L)
         lua_setfield(L, AT_INSPECTION, "root");
     }
     lua_setfield(L, AT_INSPECTION, "running");
+    lua_settop(L, AT_INSPECTION);
     return 1;
 }
 

@@ -45,6 +45,7 @@ void program_drop(program *held)
     instances_free_spare(held);
     if (held->wide && held->brain)
         map_free(&shared->mem, &held->brain->handlers);
+    map_free(&shared->mem, &held->slots);
     for (scope *each = held->last_scope; each; each = each->previous)
         scope_free(each, &shared->mem);
     for (uint32_t i = 0; i < held->symbols.count; i++)
@@ -163,6 +164,22 @@ void node_add_flags(node *n, uint32_t count)
     n->flag_count = count;
 }
 
+static bool mark_repeated_names(node *parent, fault *into)
+{
+    memory *mem = &parent->program->shared->mem;
+    map seen = {0};
+    bool marked = true;
+    for (uint32_t i = 0; marked && parent->child_count > 1 && i < parent->child_count; i++) {
+        node *child = &parent->children[i];
+        if (!child->name)
+            continue;
+        child->repeats_name = map_get(&seen, map_address(child->name));
+        marked = map_put(mem, &seen, map_address(child->name), child);
+    }
+    map_free(mem, &seen);
+    return marked || fault_no_memory(into);
+}
+
 bool program_finish_act(node *n, fault *into)
 {
     const act_kind *kind = n->kind;
@@ -180,6 +197,9 @@ bool program_finish_act(node *n, fault *into)
         into->status = into->status == WITS_ERROR_MEMORY ? WITS_ERROR_MEMORY : WITS_ERROR_LOAD;
         return false;
     }
+    if (!mark_repeated_names(n, into))
+        return false;
+    n->finished = true;
     for (uint32_t i = 0; i < n->child_count; i++)
         n->traits &= n->children[i].traits | ~(unsigned)ACT_INSTANT;
     p->traits |= n->traits;
@@ -200,6 +220,8 @@ static bool needs_position(const node *n)
     if (!n->name)
         return n->parent->child_count > 1 &&
                (!(n->parent->traits & ACT_PART) || n->traits & ACT_PART);
+    if (n->parent->finished)
+        return n->repeats_name;
     for (const node *sibling = n->parent->children; sibling != n; sibling++)
         if (sibling->name == n->name)
             return true;

@@ -27,6 +27,8 @@ struct node {
     unsigned traits;                     /* ACT_INSTANT only if its children have it too */
     bool needs_stop;                     /* has a stop operation, or fields to drop */
     bool lasts;                          /* has a field that outlives a run */
+    bool finished;                       /* by program_finish_act */
+    bool repeats_name;                   /* of an earlier sibling, once the parent is finished */
     uint32_t flag_offset, flag_count;
 
     const act_kind *kind;
@@ -60,6 +62,7 @@ struct program {
     bool stands_in;         /* for a host act */
     script_constant handle; /* the script's side of it */
     scope *last_scope;
+    map slots; /* by the address of a name: the node */
     const struct expression *last_world_reader;
     ARRAY(symbol *) symbols;
     ARRAY(script_constant) constants;

@@ -31,21 +31,34 @@ static bool offered_brain(const archive *a, uint32_t index, known_mind *found)
     return true;
 }
 
+static bool is_taken(const archive *a, const brain *mind)
+{
+    return !a->alone && population_find(a->world, mind);
+}
+
+static void suggest_brain(archive *a, const symbol *wanted)
+{
+    nearest search = {wanted->bytes};
+    known_mind each;
+    for (uint32_t i = 0; offered_brain(a, i, &each); i++)
+        if (!is_taken(a, each.mind))
+            nearest_offer(&search, each.mind->name->bytes);
+    fault_suggest(&a->fault, &search);
+}
+
 /* Of the free brains with that name, the first that is unchanged, or else the first. */
 static known_mind find_brain(archive *a, const outline *was, bool needed)
 {
     known_mind each, found = {0};
-    nearest search = {was->brain->bytes};
     bool taken = false;
     for (uint32_t i = 0; offered_brain(a, i, &each); i++) {
-        if (!a->alone && population_find(a->world, each.mind)) {
-            taken |= each.mind->name == was->brain;
+        if (each.mind->name != was->brain)
             continue;
-        }
-        nearest_offer(&search, each.mind->name->bytes);
-        if (each.mind->name == was->brain && program_print(each.mind->program) == was->print)
+        if (is_taken(a, each.mind))
+            taken = true;
+        else if (program_print(each.mind->program) == was->print)
             return each;
-        if (each.mind->name == was->brain && !found.mind)
+        else if (!found.mind)
             found = each;
     }
     if (!found.mind && needed && taken) {
@@ -57,7 +70,7 @@ static known_mind find_brain(archive *a, const outline *was, bool needed)
         archive_fail(a, WITS_ERROR_ARGUMENT,
                      "the save has agents of brain \"%.80s\", which the load was not given",
                      was->brain->bytes);
-        fault_suggest(&a->fault, &search);
+        suggest_brain(a, was->brain);
     }
     return found;
 }

@@ -216,13 +216,16 @@ static bool may_pair(const act_match *m, const outline_act *old, likeness by, bo
 
 static void pair_children(act_match *m, candidate *open, likeness by, bool in_place)
 {
+    uint32_t first_open = 0;
     for (uint32_t i = 0; i < m->was->child_count; i++) {
+        while (first_open < m->now->child_count && open[first_open].taken)
+            first_open++;
         const outline_act *old = &m->was->children[i];
         uint32_t *found = &m->moves.children[i].position;
         uint32_t end = in_place && i < m->now->child_count ? i + 1 : m->now->child_count;
         if (!may_pair(m, old, by, in_place))
             continue;
-        for (uint32_t to = in_place ? i : 0; *found == UINT32_MAX && to < end; to++) {
+        for (uint32_t to = in_place ? i : first_open; *found == UINT32_MAX && to < end; to++) {
             bool alike = by == BY_NAME || (by == BY_SHAPE ? open[to].shape == old->shape
                                                           : open[to].print == old->print);
             if (alike && !open[to].taken && is_namesake(old, &m->now->children[to])) {
@@ -266,6 +269,25 @@ static bool match_act(arena *room, const outline_act *was, const node *now, act_
     return true;
 }
 
+static bool is_same_chore(const outline_chore *was, const chore *now)
+{
+    return now && chore_name(now) == was->name && !now->name == was->expires;
+}
+
+/* Each is first looked for after the last that was found, where it is unless the brain is edited.
+ */
+static void match_chores(const outline *was, const brain *now, const chore **found)
+{
+    const chore *next = now->chores;
+    for (uint32_t i = 0; i < was->chore_count; i++) {
+        const chore *each = is_same_chore(&was->chores[i], next) ? next : now->chores;
+        while (each && !is_same_chore(&was->chores[i], each))
+            each = each->next;
+        found[i] = each;
+        next = each ? each->next : next;
+    }
+}
+
 bool outline_match(arena *room, const outline *was, program *now, program_match *made)
 {
     *made = (program_match){was, now, was->print != program_print(now)};
@@ -273,10 +295,7 @@ bool outline_match(arena *room, const outline *was, program *now, program_match 
     made->chores = (const chore **)list_in(room, was->chore_count, sizeof(chore *));
     if (!made->keys || !made->chores)
         return false;
-    for (uint32_t i = 0; i < was->chore_count; i++)
-        for (const chore *each = now->brain->chores; each; each = each->next)
-            if (chore_name(each) == was->chores[i].name && !each->name == was->chores[i].expires)
-                made->chores[i] = each;
+    match_chores(was, now->brain, made->chores);
     bool alike = was->root && now->root && is_namesake(was->root, now->root);
     return match_act(room, was->root, alike ? now->root : NULL, &made->root);
 }
