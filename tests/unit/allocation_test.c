@@ -21,7 +21,7 @@ static sample sample_wanted(void)
     const char *wanted = getenv("WITS_FAIL");
     if (wanted)
         return (sample){1, strcmp(wanted, "all") != 0};
-    return (sample){getenv("WITS_SANITIZED") ? 41 : 2, true};
+    return (sample){getenv("WITS_SANITIZED") ? 61 : 3, true};
 }
 
 static void fail_in_turn(trial *s, void (*story)(trial *s))
