@@ -104,7 +104,7 @@ function wits.world(options)
     if options[name] ~= nil then def[name] = unsigned(options[name], "`" .. name .. "`", most) end
   end
   local w = { scripts = checked_scripts(options.scripts), keys = {}, value = ffi.new "wits_value",
-              agents = setmetatable({}, { __mode = "v" }) }
+              path = ffi.new "wits_path", agents = setmetatable({}, { __mode = "v" }) }
   for _, name in ipairs { "on_error", "on_print" } do
     w[name] = options[name]
     if w[name] ~= nil and type(w[name]) ~= "function" then fail("`%s` must be a function", name) end

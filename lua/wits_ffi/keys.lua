@@ -1,6 +1,5 @@
 -- Keys, as the fields of agents and worlds. The world's are those of agent 0.
 local HERE = (...):match "^.*%."
-local ffi = require "ffi"
 local arguments = require(HERE .. "arguments")
 local libwits = require(HERE .. "library")
 local handles = require(HERE .. "handles")
@@ -8,19 +7,20 @@ local values = require(HERE .. "values")
 
 local fail, text = arguments.fail, arguments.text
 local C, enum = libwits.C, libwits.enum
-local exact, INSIDE, last_error = handles.exact, handles.INSIDE, handles.last_error
-local check = handles.check
-local to_value, value_from, path_from = values.to_value, values.value_from, values.path_from
+local INSIDE, last_error, check = handles.INSIDE, handles.last_error, handles.check
+local to_value, value_from, copy_path = values.to_value, values.value_from, values.copy_path
 
--- Key handles by name, for the agent's brain as it is now; and that brain.
+-- Key handles by name, for the agent's brain as it is now; and that brain. A world's brain handles
+-- count up from one base, so their low bits tell them apart, and fit a number.
 local function keys_of(w, agent)
-  local brain = 0
+  local brain, place = 0, -1
   if agent ~= 0 then
-    brain = exact(C.wits_private_brain_of(w.handle, agent))
+    brain = C.wits_private_brain_of(w.handle, agent)
     if brain == 0 then return nil end
+    place = tonumber(brain % 2 ^ 32) --[[@as integer]]
   end
-  w.keys[brain] = w.keys[brain] or {}
-  return w.keys[brain], brain
+  w.keys[place] = w.keys[place] or {}
+  return w.keys[place], brain
 end
 
 local function find_key(w, agent, name)
@@ -49,9 +49,8 @@ end
 local function read_key(w, agent, key)
   check(w, C.wits_get(w.handle, agent, key, w.value))
   if w.value.type ~= C.WITS_PATH then return value_from(w, w.value) end
-  local path = ffi.new "wits_path"
-  check(w, C.wits_get_path(w.handle, agent, key, path))
-  return path_from(path)
+  check(w, C.wits_get_path(w.handle, agent, key, w.path))
+  return copy_path(w)
 end
 
 local function write_key(w, agent, name, value)

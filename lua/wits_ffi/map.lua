@@ -10,7 +10,7 @@ local unsigned, options_of = arguments.unsigned, arguments.options_of
 local C = require(HERE .. "library").C
 local map_type, inside, open_state = handles.map_type, handles.inside, handles.open_state
 local check = handles.check
-local to_vec, path_from = values.to_vec, values.path_from
+local to_vec, copy_path = values.to_vec, values.copy_path
 
 ---A letter of the legend, a cost (math.huge is a wall), or a cost and whether it blocks sight.
 ---@alias wits_ffi.Cell string|number|{ cost: number?, opaque: boolean? }
@@ -109,16 +109,16 @@ function Map:path(from, to, options)
   local w = open_state(inside(self, map_type, "a map"))
   options = options_of(options, "within next_to partial smooth")
   w.lent.goal = to_vec(to, "the goal")
-  local path, question = ffi.new "wits_path", ffi.new "wits_path_question"
+  local question = ffi.new "wits_path_question"
   question.size, question.from = ffi.sizeof(question), to_vec(from, "the start")
   question.goals, question.goal_count = w.lent.goal, 1
   question.within = number(options.within or 0, "`within`")
   for _, flag in ipairs { "next_to", "partial", "smooth" } do
     question[flag] = not not options[flag]
   end
-  check(w, C.wits_find_path(w.handle, question, path))
-  if path.why ~= nil then return nil, ffi.string(path.why) end
-  return path_from(path)
+  check(w, C.wits_find_path(w.handle, question, w.path))
+  if w.path.why ~= nil then return nil, ffi.string(w.path.why) end
+  return copy_path(w)
 end
 
 return { checked_grid = checked_grid, set_map = set_map }

@@ -68,15 +68,18 @@ local MOVES = enum("wits_move", "WITS_MOVE_", "walk jump climb fall swim fly")
 ---@field cost number
 ---@field partial boolean
 
-local function path_from(c)
-  local path = { cost = c.cost, partial = c.partial }
-  for i = 0, tonumber(c.step_count) - 1 do
-    path[i + 1] = { to = vec_from(c.steps[i].to), move = MOVES[tonumber(c.steps[i].move)] }
+-- Copies `w.path`. Its steps are the world's memory, so each is reached through `w`: a world that
+-- only this call holds must not be collected under it.
+local function copy_path(w)
+  local path = { cost = w.path.cost, partial = w.path.partial }
+  for i = 1, tonumber(w.path.step_count) do
+    local step = w.path.steps[i - 1]
+    path[i] = { to = vec_from(step.to), move = MOVES[tonumber(step.move)] }
   end
   return path
 end
 
 return {
   TABLE = TABLE, to_vec = to_vec, to_value = to_value, value_from = value_from,
-  path_from = path_from,
+  copy_path = copy_path,
 }

@@ -20,8 +20,11 @@ static void log_to_mailbox(void *user, wits_log_level level, const char *message
 {
     wits_private_mailbox *box = user;
     size_t length = strlen(message);
-    if (length > box->log_room / 4)
+    if (length > box->log_room / 4) {
         length = box->log_room / 4;
+        while (length > 0 && (message[length] & 0xC0) == 0x80) /* inside a UTF-8 character */
+            length--;
+    }
     if (box->log_used + length + 2 > box->log_room / (level == WITS_LOG_ERROR ? 1 : 2)) {
         box->lost[level]++;
         return;

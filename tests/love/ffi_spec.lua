@@ -253,6 +253,14 @@ describe("scripts", function()
     assert.equal(50000, prints - 1 + tonumber(last:match "^(%d+) more prints$"))
   end)
 
+  it("have a very long print cut between two characters", function()
+    local printed
+    local world = start(coroutine_of 'print(("€"):rep(30000))',
+      { on_print = function(message) printed = message end })
+    world:tick(1)
+    assert.is_true(printed == ("€"):rep(math.floor(2 ^ 16 / 3)))
+  end)
+
   it("are stopped when they run away", function()
     local world = start(coroutine_of "while true do end", { instruction_budget = 10000 })
     raises("budget", function() world:tick(1) end)
@@ -271,6 +279,20 @@ describe("a map", function()
     local none, why = map:path(vec(0, 0), vec(0, 2))
     assert.same({ "nil", "string" }, { type(none), type(why) })
     assert.is_true(map:path(vec(0, 0), vec(0, 2), { partial = true }).partial)
+  end)
+
+  it("keeps a world that nobody holds until its path is read", function()
+    local function long_path()
+      return wits.world { map = { width = 4000, height = 1 } }:map():path(vec(0, 0), vec(3999, 0))
+    end
+    jit.off()
+    debug.sethook(function() collectgarbage() end, "", 5000)
+    local path = long_path()
+    debug.sethook()
+    jit.on()
+    for x = 1, 3999 do
+      assert.is_true(path[x].to == vec(x, 0))
+    end
   end)
 
   it("serves scripts, whose paths the game can read", function()
