@@ -21,6 +21,11 @@ have() {
     command -v "$1" >/dev/null
 }
 
+# within FOLDER COMMAND...
+within() {
+    (cd "$1" && "${@:2}")
+}
+
 # locked FOLDER COMMAND...: runs a command while no other script works in the folder.
 locked() {
     local folder=$1

@@ -9,7 +9,7 @@ host_flags="-O0 -Wall -Wextra -Werror"
 
 # in_host NAME COMMAND...
 in_host() {
-    (cd "$hosts/$1" && "${@:2}")
+    within "$hosts/$1" "${@:2}"
 }
 
 # ends_with STATUS TEXT COMMAND...
@@ -79,7 +79,7 @@ check_attach() {
 }
 
 stage_hosts() {
-    need c++ sdl2 check
+    need toolchain c++ sdl2 check
     installed || return 0
     mkdir -p "$hosts" "$scratch/hosts/tests/unit"
     cp -R "$root"/examples/hosts/{sneak,attach} "$hosts"

@@ -45,7 +45,7 @@ host_runs() {
         flags=$(pkg-config --cflags --libs "$3") || return
     fi
     read -ra words <<<"${CC:-cc} -std=c11 -Wall -Werror -o $host tests/install/$4.c $flags"
-    (cd "$root" && "${words[@]}") || return
+    within "$root" "${words[@]}" || return
     [[ $2 == shared ]] || links_no libwits "$host" || return
     LD_LIBRARY_PATH=$prefix/lib "$host" "$(pkg-config --modversion wits)"
 }
@@ -57,6 +57,14 @@ has_annotations() {
         grep -L 'Not public\.' "$root"/lua/meta/*.lua | while read -r file; do
             cp "$file" "$expected"
         done && diff -r "$expected" "$1/share/wits/meta"
+}
+
+# check_module NAME FILE
+check_module() {
+    check "$1 exports only its entry points" defines_exactly $'luaopen_wits\nluaopen_wits_kit' -D "$2"
+    check "$1 links no Lua" links_no lua "$2"
+    check "stock Lua loads $1" within "$scratch" env "LUA_CPATH=${2%/*}/?.so" LUA_PATH= \
+        "$(stock_lua)" "$root/tests/install/script.lua"
 }
 
 check_inspector() {
@@ -72,7 +80,7 @@ check_inspector() {
 }
 
 check_installation() {
-    local prefix=$1 module=$1/lib/lua/5.4/wits.so public
+    local prefix=$1 public
     public=$(exported_names "$prefix/include")
     check "libwits.so exports the public API and no more" \
         defines_exactly "$public" -D "$prefix/lib/libwits.so"
@@ -83,11 +91,7 @@ check_installation() {
     check "a C host runs with the shared library" host_runs "$prefix" shared wits host
     check "a C host runs with the static library" host_runs "$prefix" static wits host
     check_inspector "$prefix"
-    check "the module exports only its entry points" \
-        defines_exactly $'luaopen_wits\nluaopen_wits_kit' -D "$module"
-    check "the module links no Lua" links_no lua "$module"
-    check "stock Lua loads the module" env "LUA_CPATH=${module%/*}/?.so" LUA_PATH= \
-        "$(stock_lua)" "$root/tests/install/script.lua"
+    check_module "the module" "$prefix/lib/lua/5.4/wits.so"
     check "the command runs a script" "$prefix/bin/wits" run "$root/tests/install/script.lua"
     check "the public annotations are installed, and no others" has_annotations "$prefix"
 }

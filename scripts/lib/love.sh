@@ -33,9 +33,11 @@ write_first_game() {
         file { print >file }' "$root/docs/love.md"
 }
 
-# play_game NAME COMMAND...: on a virtual screen. Leaves the last hash in $scratch/NAME.hash.
+# play_game NAME COMMAND...: on a virtual screen, with no sound. Leaves the last hash in
+# $scratch/NAME.hash.
 play_game() {
-    tap "the LÖVE game ($1)" env -u LUA_CPATH -C "$scratch" "XDG_DATA_HOME=$scratch/$1.home" \
+    tap "the LÖVE game ($1)" "${at_own_home[@]:?}" env -u LUA_CPATH -C "$scratch" \
+        "XDG_DATA_HOME=$scratch/$1.home" ALSOFT_DRIVERS=null SDL_AUDIODRIVER=dummy \
         SDL_VIDEODRIVER=x11 LIBGL_ALWAYS_SOFTWARE=1 xvfb-run -a "${@:2}"
     grep '^# hash' "$scratch/output" >"$scratch/$1.hash" || echo "$1" >"$scratch/$1.hash"
 }
@@ -47,9 +49,10 @@ refuses_to_attach() {
         "${flags[@]}" && LD_LIBRARY_PATH=${1%/*} "$scratch/refused"
 }
 
+# configure is reached by a link, as it refuses a path with a space.
 refuses_lua_source() {
-    mkdir -p "$scratch/configure" && cd "$scratch/configure" &&
-        ! "$root/configure" --quiet "--with-lua-source=$scratch" 2>errors && grep 'no lua.h' errors
+    mkdir "$scratch/configure" && cd "$scratch/configure" && ln -s "$root" source &&
+        ! source/configure --quiet "--with-lua-source=$scratch" 2>errors && grep 'no lua.h' errors
 }
 
 check_ordinary_library() {
@@ -111,5 +114,5 @@ stage_love() {
     locked "$build_root/lua-source" borrow_objects
     built lua-source libwits.la || return 0
     check_library_with_lua
-    check "configure refuses a folder with no Lua" locked "$scratch" refuses_lua_source
+    check "configure refuses a folder with no Lua" within "$scratch" refuses_lua_source
 }

@@ -152,9 +152,7 @@ explain_install() {
     done
 }
 
-# need NEED...: returns once all are present, or ends the script. "toolchain" stands for all that
-# a build takes.
-need() {
+find_or_install() {
     local item needs missing=() toolchain="cc make autoconf automake libtool pkg-config lua-headers"
     toolchain+=" zlib jansson microhttpd"
     read -ra needs <<<"${*/#toolchain/$toolchain}"
@@ -169,6 +167,12 @@ need() {
     for item in "${missing[@]}"; do
         is_present "$item" || die "$item is installed, but is too old or cannot be found"
     done
+}
+
+# need NEED...: returns once all are present, or ends the script. "toolchain" stands for all that
+# a build takes. Scripts that run side by side take turns, so none sees a half-installed package.
+need() {
+    locked "${root:?}/scripts" find_or_install "$@" || exit 2
 }
 
 install_web_tools() {

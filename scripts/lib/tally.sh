@@ -5,6 +5,11 @@ passed=0 failed=0 skipped=0
 scratch=$(mktemp -d)
 trap 'rm -rf "$scratch"' EXIT
 
+# The start of a command that would keep caches or settings in the user's home.
+mkdir "$scratch/home"
+at_own_home=(env -u XDG_CACHE_HOME -u XDG_CONFIG_HOME -u XDG_DATA_HOME "HOME=$scratch/home")
+export at_own_home
+
 fail() {
     failed=$((failed + 1))
     echo "FAILED: $*"
@@ -59,8 +64,9 @@ tap() {
 }
 
 # aside NAME COMMAND...: starts a script that ends with its totals, beside the work that follows.
+# Without the trap it would ignore Ctrl-C, as all that runs in the background does.
 aside() {
-    "${@:2}" >"$scratch/aside-$1" 2>&1 </dev/null &
+    (trap - INT && exec "${@:2}") >"$scratch/aside-$1" 2>&1 </dev/null &
 }
 
 # count_in FILE: adds the totals on its last line.
