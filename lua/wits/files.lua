@@ -23,6 +23,31 @@ function files.read(path, ending, otherwise)
   return bytes, why and path .. ": " .. why
 end
 
+---Opens a new file beside `target`, to take its name later.
+---@param target string
+---@param open fun(path: string, mode: string): file*?, string?
+---@return file*? file
+---@return string draft its path; or with no file, the cause
+function files.open_draft(target, open)
+  local draft = ("%s.%p.tmp"):format(target, {})
+  os.remove(draft) -- a run that was killed may have left it
+  local file, problem = open(draft, "wb")
+  return file, file and draft or assert(problem):sub(#draft + #": " + 1)
+end
+
+---Gives a draft its target's name, unless there has been a problem. On any problem it is removed.
+---@param draft string
+---@param target string
+---@param problem string?
+---@return string? problem
+function files.settle_draft(draft, target, problem)
+  problem = problem or select(2, (native.rename or os.rename)(draft, target))
+  if problem then
+    os.remove(draft)
+  end
+  return problem
+end
+
 ---@param path string
 ---@param bytes string
 ---@return string? problem
@@ -31,18 +56,13 @@ local function write_beside(path, bytes)
   if not target then
     return "it is a folder or a device; name a file"
   end
-  local draft = ("%s.%p.tmp"):format(target, {})
-  local file, problem = io.open(draft, "wb")
+  local file, draft = files.open_draft(target, io.open)
   if not file then
-    return (assert(problem):sub(#draft + #": " + 1))
+    return draft
   end
-  problem = select(2, file:write(bytes)) or select(2, native.sync_file(file))
+  local problem = select(2, file:write(bytes)) or select(2, native.sync_file(file))
   local unflushed = select(2, file:close())
-  problem = problem or unflushed or select(2, (native.rename or os.rename)(draft, target))
-  if problem then
-    os.remove(draft)
-  end
-  return problem
+  return files.settle_draft(draft, target, problem or unflushed)
 end
 
 ---Writes a new file beside the old one, which stays whole until the new one is on the disk and

@@ -77,7 +77,8 @@ describe("a scene's recording", function()
             for _ = 2, %d do world:spawn(stone) end
             return world:spawn(stone)
           end,
-          step = function(last, play) if play.ticks == 2 then %s end end }]]):format(agents, change))
+          step = function(last, play) if play.ticks == 2 then %s end end }]])
+          :format(agents, change))
     end
     local changes = { at = "wits.vec(0, 0, 1)", flag = "true", word = "'b'", k1 = "1", k9 = "1" }
     for _, agents in ipairs { 1, 8, 9 } do
@@ -85,7 +86,8 @@ describe("a scene's recording", function()
       assert.equal(0, at.wits "run quiet.lua --record quiet.rec".status)
       for key, value in pairs(changes) do
         quiet(agents, ("last.%s = %s"):format(key, value))
-        has(at.wits "replay quiet.rec".out, ('tick 3: agent %d (stone): key "%s"'):format(agents, key))
+        has(at.wits "replay quiet.rec".out,
+          ('tick 3: agent %d (stone): key "%s"'):format(agents, key))
       end
     end
   end)

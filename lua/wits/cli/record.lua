@@ -1,6 +1,7 @@
 -- `wits run --record`
 
 local exit = require "wits.cli.exit"
+local files = require "wits.files"
 local flags = require "wits.cli.flags"
 local native = require "wits.native"
 local outside = require "wits.cli.outside"
@@ -48,20 +49,16 @@ end
 function Recording:open(world)
   local given = self.given
   local target = native.file_to_replace(given.record) or given.record
-  local draft = ("%s.%p.tmp"):format(target, self)
-  os.remove(draft) -- a run that was killed may have left it
-  local stream, problem = system.open_new(draft)
+  local stream, draft = files.open_draft(target, system.open_new)
   if not stream then
-    exit.refuse("--record: %s%s", given.record, assert(problem):sub(#draft + 1))
+    exit.refuse("--record: %s: %s", given.record, draft)
   end
   local beside = way(native.file_to_replace(draft) or "", native.file_to_replace(self.file) or "")
   self.stream = assert(stream)
   self.recorder = recordings.record(world, self.stream, given["hash-every"], self.file, beside,
     given.seed, given.ticks, table.unpack(self.arguments))
-  local refusal = select(2, native.sync_file(self.stream))
-    or select(2, (native.rename or os.rename)(draft, target))
+  local refusal = files.settle_draft(draft, target, (select(2, native.sync_file(self.stream))))
   if refusal then
-    os.remove(draft)
     exit.refuse("--record: %s", refusal)
   end
   for _, each in ipairs(self.early) do
