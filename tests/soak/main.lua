@@ -1,7 +1,7 @@
 -- Plays an example game over and over in one world, and prints TAP on whether memory stays flat.
 --   wits run tests/soak -- GAME [TICKS]
 -- Visitors come, fail and go all the while, and brains are reloaded. Each round ends with a save
--- and a load, after which everyone is despawned and the game is set up again.
+-- and a load, after which the agents, jobs and squads go, and the game is set up again.
 local wits = require "wits"
 
 local name, goal = arg[1], math.tointeger(arg[2] or 1000000)
@@ -99,6 +99,9 @@ local function end_round()
     for _, agent in ipairs(world:agents()) do
       world:despawn(agent)
     end
+  end
+  for _, job in ipairs(world:board():jobs()) do
+    world:board():cancel(job)
   end
   for _, squad in ipairs(world:squads()) do
     squad:disband()
