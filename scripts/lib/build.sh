@@ -35,6 +35,7 @@ configure_variant() {
     fuzz) options+=(--disable-shared --enable-sanitizers CC=clang
         "CFLAGS=-O1 -g1 -fsanitize=fuzzer-no-link") ;;
     tsan) options+=(--disable-shared "CFLAGS=-O1 -g1 -fsanitize=thread") ;;
+    coverage) options+=(--disable-shared CC=gcc "CFLAGS=-O0 --coverage") ;;
     strict) options+=(--enable-werror CFLAGS=-O2) ;;
     gcc-O? | clang-O?) options+=(--disable-shared "CC=${1%-*}" "CFLAGS=-${1#*-}") ;;
     no-hooks) options+=("CPPFLAGS=${CPPFLAGS-} -DWITS_NO_HOOKS") ;;
@@ -72,7 +73,7 @@ make_variant() {
 }
 
 # build VARIANT MAKE-ARGUMENT...: the variants are default, sanitize, strict, dist, arm, fuzz,
-# tsan, no-hooks, lua-source, windows, wasm, and those such as clang-O2 and lua-5.5.0.
+# tsan, coverage, no-hooks, lua-source, windows, wasm, and those such as clang-O2 and lua-5.5.0.
 build() {
     mkdir -p "$build_root/$1"
     {

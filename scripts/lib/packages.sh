@@ -21,6 +21,7 @@ clang-format  clang-format   clang-tools-extra      clang         clang-format
 clang-tidy    clang-tidy     clang-tools-extra      clang         llvm
 luacheck      lua-check      -                      luacheck      luacheck
 shellcheck    shellcheck     ShellCheck             shellcheck    shellcheck
+gcovr         gcovr          gcovr                  gcovr         gcovr
 scipy         python3-scipy  python3-scipy          python-scipy  scipy
 jansson       libjansson-dev jansson-devel          jansson       jansson
 zlib          zlib1g-dev     zlib-devel             zlib          zlib
