@@ -31,6 +31,7 @@ describe("the minimal C host", function()
   end)
 
   it("names a script that it cannot read", function()
-    assert.same({ "nowhere.lua: cannot read the file\n", 1 }, { run "nowhere.lua" })
+    assert.same({ "nowhere.lua: cannot read the file: No such file or directory\n", 1 },
+      { run "nowhere.lua" })
   end)
 end)

@@ -46,6 +46,8 @@ typedef struct {
     uint32_t brains_found;
     bool has_loaded;
     fault last;
+    fault miss;         /* of the last wits_find_brain, wits_find_key or wits_find_domain to fail */
+    const char *missed; /* "brain", "key" or "domain"; NULL if none has failed */
 } api_side;
 
 static inline api_side *api_of(const world *w)
@@ -126,6 +128,11 @@ static inline bool api_given(world *w, const void *pointer, const char *paramete
 
 seat api_seat(world *w, wits_agent agent);
 known_brain *api_brain(world *w, wits_brain handle);
+
+/* `kind` is a literal: "brain", "key" or "domain". The first ends a wits_find_ function, and gives
+ * `handle`. The second sets the fault, which for zero repeats why the search failed. */
+uint64_t api_found(world *w, const char *kind, uint64_t handle);
+bool api_refuse_handle(world *w, const char *kind, uint64_t handle);
 
 /* The caller holds what these two give. */
 symbol *api_name(world *w, const char *name, const char *parameter);

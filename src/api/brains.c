@@ -8,8 +8,7 @@ known_brain *api_brain(world *w, wits_brain handle)
     api_side *api = api_of(w);
     if (handle - api->brain_base < api->brains.count)
         return &api->brains.items[handle - api->brain_base];
-    fault_set(&w->fault, WITS_ERROR_HANDLE, "the brain handle is %s; wits_find_brain gives one",
-              handle ? "not of this world" : "zero");
+    api_refuse_handle(w, "brain", handle);
     return NULL;
 }
 
@@ -167,10 +166,7 @@ static wits_brain find_brain(world *w, const char *name)
 
 wits_brain wits_find_brain(wits_world *w, const char *name)
 {
-    wits_brain found = w && api_given(w, name, "name") ? find_brain(w, name) : 0;
-    if (w && !found)
-        api_failure(w);
-    return found;
+    return w ? api_found(w, "brain", api_given(w, name, "name") ? find_brain(w, name) : 0) : 0;
 }
 
 const char *wits_brain_tick_path(wits_world *w, wits_brain handle)

@@ -16,6 +16,26 @@ const char *wits_last_error(const wits_world *w)
     return w ? api_of(w)->last.message : "the world is NULL";
 }
 
+uint64_t api_found(world *w, const char *kind, uint64_t handle)
+{
+    if (!handle) {
+        api_of(w)->miss = w->fault;
+        api_of(w)->missed = kind;
+        api_failure(w);
+    }
+    return handle;
+}
+
+bool api_refuse_handle(world *w, const char *kind, uint64_t handle)
+{
+    const api_side *api = api_of(w);
+    fault_set(&w->fault, WITS_ERROR_HANDLE, "the %s handle is %s; wits_find_%s ", kind,
+              handle ? "not of this world" : "zero", kind);
+    if (!handle && api->missed && strcmp(api->missed, kind) == 0)
+        return fault_append(&w->fault, "last failed with: %s", api->miss.message);
+    return fault_append(&w->fault, "gives one");
+}
+
 seat api_seat(world *w, wits_agent agent)
 {
     seat at = seat_of(w, agent);

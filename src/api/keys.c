@@ -77,9 +77,7 @@ wits_key wits_find_key(wits_world *w, wits_brain mind, const char *name)
     symbol *wanted = owner || !mind ? api_name(w, name, "name") : NULL;
     wits_key found = wanted ? find_key(w, owner, wanted) : 0;
     symbol_drop(wanted);
-    if (!found)
-        api_failure(w);
-    return found;
+    return api_found(w, "key", found);
 }
 
 bool api_check_type(world *w, const symbol *name, wits_type type)
@@ -123,9 +121,7 @@ bool api_check_key(world *w, wits_key handle)
         return fault_set(&w->fault, WITS_ERROR_HANDLE,
                          "the handle of key \"%s\" is stale: a reload has taken that key away",
                          known->name->bytes);
-    return known ||
-           fault_set(&w->fault, WITS_ERROR_HANDLE, "the key handle is %s; wits_find_key gives one",
-                     handle ? "not of this world" : "zero");
+    return known || api_refuse_handle(w, "key", handle);
 }
 
 static bool refuse_owner(world *w, const known_key *known, const brain *actual)

@@ -137,8 +137,7 @@ static struct known_domain *domain_of(world *w, wits_domain handle)
 {
     if (handle - domain_base(w) < api_of(w)->domains.count)
         return api_of(w)->domains.items[handle - domain_base(w)];
-    fault_set(&w->fault, WITS_ERROR_HANDLE, "the domain handle is %s; wits_find_domain gives one",
-              handle ? "not of this world" : "zero");
+    api_refuse_handle(w, "domain", handle);
     return NULL;
 }
 
@@ -162,10 +161,7 @@ static wits_domain find_domain(world *w, const char *name)
 
 wits_domain wits_find_domain(wits_world *w, const char *name)
 {
-    wits_domain found = w && api_given(w, name, "name") ? find_domain(w, name) : 0;
-    if (w && !found)
-        api_failure(w);
-    return found;
+    return w ? api_found(w, "domain", api_given(w, name, "name") ? find_domain(w, name) : 0) : 0;
 }
 
 wits_status wits_find_fact(wits_world *w, wits_domain handle, const char *name, uint32_t *fact)

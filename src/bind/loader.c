@@ -2,6 +2,7 @@
 
 #include "bind/scripts.h"
 
+#include <errno.h>
 #include <stdio.h>
 #include <string.h>
 
@@ -243,13 +244,23 @@ static void call_noting_modules(lua_State *L)
         lua_error(L);
 }
 
+/* A host's `read` gives no cause. */
+static void refuse_file(lua_State *L, const load_job *job)
+{
+    if (job->def->read || !errno)
+        luaL_error(L, "%s: cannot read the file", job->name);
+    luaL_fileresult(L, false, NULL);
+    luaL_error(L, "%s: cannot read the file: %s", job->name, lua_tostring(L, -2));
+}
+
 static int run_script(lua_State *L)
 {
     const load_job *job = lua_touserdata(L, 1);
+    errno = 0;
     if (job->source)
         push_text(L, job->name, job->source, strlen(job->source));
     else if (!loader_push_file(L, job->def, job->name))
-        luaL_error(L, "%s: cannot read the file", job->name);
+        refuse_file(L, job);
     set_folder(L, job->name);
     call_noting_modules(L);
     take_brains(L, job);

@@ -54,6 +54,27 @@ START_TEST(a_stale_handle_never_reaches_a_newer_agent)
 }
 END_TEST
 
+START_TEST(a_zero_handle_says_why_it_was_not_found)
+{
+    host h = {0};
+    wits_world *w = open_world(&h, counters);
+    wits_agent agent = spawn(w, "up"), none;
+    uint32_t fact;
+    ASSERT_FAILS(w, wits_spawn(w, 0, &none), WITS_ERROR_HANDLE, "zero; wits_find_brain gives one");
+    ASSERT_FAILS(w, wits_spawn(w, wits_find_brain(w, "dawn"), &none), WITS_ERROR_HANDLE,
+                 "did you mean \"down\"?");
+    ASSERT_FAILS(w, wits_spawn(w, 1, &none), WITS_ERROR_HANDLE, "wits_find_brain gives one");
+    ASSERT_FAILS(w, wits_set_number(w, agent, 0, 1), WITS_ERROR_HANDLE, "wits_find_key gives one");
+    wits_key lost = wits_find_key(w, wits_find_brain(w, "up"), "lost");
+    for (int frame = 0; frame < 2; frame++)
+        ASSERT_FAILS(w, wits_set_number(w, agent, lost, 1), WITS_ERROR_HANDLE,
+                     "zero; wits_find_key last failed with: no key \"lost\" in brain \"up\"");
+    ASSERT_FAILS(w, wits_find_fact(w, wits_find_domain(w, "war"), "ammo", &fact), WITS_ERROR_HANDLE,
+                 "no domain \"war\"");
+    close_world(&h);
+}
+END_TEST
+
 START_TEST(handles_of_another_world_or_kind_are_refused)
 {
     host h = {0}, other = {0};
@@ -254,7 +275,7 @@ START_TEST(files_come_from_the_file_system_by_default)
     wits_status status = wits_load_file(w, path);
     ck_assert_int_eq(remove(path), 0);
     ASSERT_FAILS(w, status, WITS_ERROR_LOAD, "api_world_test.tmp:3: here");
-    ASSERT_FAILS(w, wits_load_file(w, path), WITS_ERROR_LOAD, "cannot read");
+    ASSERT_FAILS(w, wits_load_file(w, path), WITS_ERROR_LOAD, "cannot read the file: No such file");
     ASSERT_FAILS(w, wits_load_file(w, "."), WITS_ERROR_LOAD, "cannot read");
     close_world(&h);
 }
@@ -409,10 +430,11 @@ END_TEST
 
 SUITE("api world", a_world_runs_its_agents_in_order_of_brain_then_spawn,
       a_stale_handle_never_reaches_a_newer_agent, handles_of_another_world_or_kind_are_refused,
-      a_null_world_is_refused_by_every_function, bad_arguments_are_named_and_change_nothing,
-      a_def_from_an_older_or_newer_header_works, a_bad_def_is_refused_and_logged,
-      a_bad_script_is_named_and_keeps_no_brain, loading_a_name_again_leaves_old_handles_working,
-      files_come_from_the_file_system_by_default, script_errors_go_to_the_log_or_else_the_status,
+      a_zero_handle_says_why_it_was_not_found, a_null_world_is_refused_by_every_function,
+      bad_arguments_are_named_and_change_nothing, a_def_from_an_older_or_newer_header_works,
+      a_bad_def_is_refused_and_logged, a_bad_script_is_named_and_keeps_no_brain,
+      loading_a_name_again_leaves_old_handles_working, files_come_from_the_file_system_by_default,
+      script_errors_go_to_the_log_or_else_the_status,
       an_error_that_a_script_catches_is_not_the_last_error, the_log_may_call_back_in,
       despawning_and_destroying_run_clean_up, a_brain_or_a_slot_is_swapped_and_keys_stay,
       a_rate_thins_out_turns, every_path_gives_the_same_hash, why_shows_the_values_that_decided)
