@@ -17,8 +17,18 @@ describe("wits new", function()
     has(out, "tower, seed 0")
     has(out, "The sentry has caught the thief.")
     has(out, "2 successes / 0 failures")
+    has(out, "60 runs in tower.csv")
+    local short, long = out:match "\ncaught +1 +20 +([%d.]+).-\n +5 +20 +([%d.]+)"
+    assert.is_true(tonumber(short) < tonumber(long))
     has(out, "changed no test")
     has(out, "all done")
+  end)
+
+  it("starts a project whose spec passes from a folder above it", function()
+    wits "new games/tower"
+    write("sentry.lua", 'error "this is of another project"')
+    has(wits "test games/tower".out, "2 successes / 0 failures")
+    has(wits "test games/tower/spec/sentry_spec.lua".out, "2 successes / 0 failures")
   end)
 
   it("adds to a folder that has other files", function()

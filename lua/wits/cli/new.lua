@@ -17,7 +17,8 @@ Next:
   $wits run .     # plays the scene, and tells why each agent does what it does
   $wits test      # runs the spec
   $wits check .   # looks for mistakes in the brains
-  $wits view .    # writes a page that shows every tick]]
+  $wits view .    # writes a page that shows every tick
+  $wits sweep . --seeds 1..20 --set sight=1,3,5   # how often is the thief caught?]]
 
 ---@param text string
 ---@return string

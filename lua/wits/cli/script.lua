@@ -8,10 +8,11 @@ local script = {}
 
 ---The value of `package.path` with which `require` finds the modules beside a file first.
 ---@param file string
+---@param rest? string where to look next; by default, where it looks now
 ---@return string
-function script.search_path(file)
+function script.search_path(file, rest)
   local folder = file:gsub("^%./+", ""):match("^.*/") or ""
-  return ("%s?.lua;%s?/init.lua;%s"):format(folder, folder, package.path)
+  return ("%s?.lua;%s?/init.lua;%s"):format(folder, folder, rest or package.path)
 end
 
 ---@param path string a file, or a folder with a main.lua

@@ -34,11 +34,11 @@ local wits = require "wits"
 local sentry = require "sentry"
 local vec = wits.vec
 
-local SIGHT, REACH = 5, 1
+local REACH = 1
 
 local thief = wits.brain {
   name = "thief",
-  blackboard = { name = "Thief", pos = vec(16, 4), speed = 1 },
+  blackboard = { name = "Thief", pos = vec(), speed = 1 },
   root = wits.move_to(vec(0, 4)):named "sneak",
 }
 
@@ -46,9 +46,13 @@ return wits.scene {
   name = $name,
   ticks = 200,
   dt = 0.1,
+  parameters = { sight = 5 }, -- try `wits run . --set sight=1`
 
   setup = function(world)
-    return { world = world, sentry = world:spawn(sentry), thief = world:spawn(thief) }
+    local game = { world = world, caught = false }
+    game.sentry, game.thief = world:spawn(sentry), world:spawn(thief)
+    game.thief.pos = vec(16, game.thief:random(-8, 16)) -- another place for each --seed
+    return game
   end,
 
   step = function(game, play) -- before each tick
@@ -56,13 +60,15 @@ return wits.scene {
       return
     end
     local distance = (game.thief.pos - game.sentry.pos):length()
-    game.sentry.intruder = distance <= SIGHT and game.thief or nil
+    game.sentry.intruder = distance <= play.parameters.sight and game.thief or nil
     if distance <= REACH then
       play:note("The thief is caught.")
       game.world:despawn(game.thief)
       game.caught = true
     end
   end,
+
+  results = function(game) return { caught = game.caught } end, -- for `wits sweep`
 
   summary = function(game)
     return game.caught and "The sentry has caught the thief." or "The thief is at large."

@@ -62,6 +62,14 @@ local function check_paths(settings, words)
   end
 end
 
+---A spec's own folder comes first, then the project's: the one that holds its folder "spec".
+---@param file string
+---@return string
+local function search_path(file)
+  local project = file:gsub("^%./+", ""):match "^(.*/)spec/"
+  return script.search_path(file, project and script.search_path(project))
+end
+
 ---@param run wits.cli.TestRun
 local function follow(run)
   local busted, outer_path = need "busted", nil
@@ -75,7 +83,7 @@ local function follow(run)
   on({ "test", "start" }, function() run.found = true end)
   on({ "error" }, function() run.bad_input = run.bad_input or not run.started end)
   on({ "file", "start" }, function(file)
-    outer_path, package.path = package.path, script.search_path(file.name)
+    outer_path, package.path = package.path, search_path(file.name)
   end)
   on({ "file", "end" }, function() package.path = outer_path end)
 end
@@ -157,7 +165,8 @@ return {
   summary = "runs busted specs, with the engine and its test kit",
   help = [[
 Runs the specs in each PATH: a file, or the *_spec.lua under a folder. The default is the
-folder "spec", or else the current one. A spec can require the modules beside it.
+folder "spec", or else the current one. A spec can require the modules beside it, and those beside
+its folder "spec".
 
   --coverage         lists the acts that never ran or never failed
   --shake            runs the specs again, saving and loading before every tick, and again,
