@@ -152,12 +152,26 @@ score   1        5    3.0       1.0 to 5.0
     assert.is_nil(page:find "<[bi]>" or page:find "<script" or page:find "http")
   end)
 
+  it("says so when a mean leaves out the runs that gave nil", function()
+    at.write("sums.lua", sweeps.scene("", [[won = play.seed == 1 or nil, sure = true,
+      fair = play.seed == 1, late = play.seed > 2 and 1 or nil]]))
+    local out = at.wits "sweep sums.lua --seeds 1..4 --plot p.html".out
+    assert.equal('"won" is true or nil', out:match '".*" is true or nil')
+    local shares = {}
+    for share in at.read "p.html":gmatch ", in (%d of %d) runs" do
+      shares[#shares + 1] = share
+    end
+    assert.same({ "2 of 4", "1 of 4" }, shares)
+  end)
+
   it("refuses bad usage before it writes anything", function()
     at.write("none.lua", "return 1")
     at.write("gone.lua", "os.exit(3)")
     for words, message in pairs {
       ["sums.lua --set gian=1"] = 'no parameter "gian"; did you mean "gain"?',
       ["sums.lua --set gain=1,x"] = '--set gain needs a number, not "x"',
+      ["sums.lua --set gain=0.5..2"] = "a range goes up in whole numbers",
+      ["sums.lua --merge sums.csv.shard-1-of-1"] = "leave out the scene, sums.lua",
       ["sums.lua --set gain=1..3,2.0"] = '--set gain has "2.0" twice',
       ["sums.lua --set gain=1 --set gain=2"] = "--set gain is given twice",
       ["sums.lua --set hard=yes"] = "needs true or false",

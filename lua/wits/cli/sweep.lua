@@ -214,6 +214,11 @@ local function main(words)
     if #paths == 0 then
       exit.refuse("--merge needs the shards, as in `wits sweep --merge game.csv.shard-*`")
     end
+    for _, path in ipairs(paths) do
+      if path:find "%.lua$" or system.kind(path .. "/main.lua") then
+        exit.refuse("--merge needs only the shards; leave out the scene, %s", path)
+      end
+    end
     return merge(paths, given)
   elseif #paths ~= 1 then
     exit.refuse("sweep needs one script or folder, as in `wits sweep game.lua --seeds 1..1000`")

@@ -17,6 +17,7 @@ local means = {}
 
 ---@class wits.sweep.Measure
 ---@field title string
+---@field only_true boolean? some runs give true and the others nothing, so the mean is always 1
 ---@field [integer] wits.sweep.Sample in the order of the rows
 
 ---@class wits.sweep.Findings
@@ -58,6 +59,7 @@ end
 function means.find(journal, columns)
   local findings = { plan = journal.plan, measures = {}, failures = {}, failed = 0 }
   local seeds, samples, errors, lengths = plan.seed_count(journal.plan), {}, {}, {}
+  local missing, not_true = {}, {}
   for index = 1, plan.size(journal.plan) do
     local cells, row = sheet.cells(journal, columns, index)
     if row.status ~= "ok" then
@@ -67,6 +69,8 @@ function means.find(journal, columns)
       lengths[row.ticks] = true
       for i, column in ipairs(columns) do
         local cell, measured = cells[i], column.result or column.field == "ticks"
+        missing[i] = missing[i] or cell == nil
+        not_true[i] = not_true[i] or cell ~= nil and cell ~= true
         if measured and cell ~= nil and type(cell) ~= "string" then
           samples[i] = samples[i] or {}
           samples[i][group] = samples[i][group] or {}
@@ -78,7 +82,9 @@ function means.find(journal, columns)
   local ticks_vary = next(lengths, (next(lengths))) ~= nil
   for i, column in ipairs(columns) do
     if samples[i] and (column.result or ticks_vary or not findings.measures[1]) then
-      table.insert(findings.measures, measure_of(journal.plan, column.title, samples[i]))
+      local measure = measure_of(journal.plan, column.title, samples[i])
+      measure.only_true = missing[i] and not not_true[i]
+      table.insert(findings.measures, measure)
     end
   end
   return findings
@@ -139,6 +145,12 @@ function means.print(findings)
   if rows[2] then
     print ""
     print_table(rows, left)
+  end
+  for _, measure in ipairs(findings.measures) do
+    if measure.only_true then
+      terminal.print(('\n"%s" is true or nil, and its mean leaves nil out; '
+        .. "give false to count those runs."):format(measure.title))
+    end
   end
 end
 

@@ -155,9 +155,10 @@ end
 ---A row for each combination: how its runs are spread, and their mean.
 ---@param axes wits.sweep.Axis[]
 ---@param measure wits.sweep.Measure
+---@param seeds integer a mean of fewer runs says so
 ---@return string
-local function spreads(axes, measure)
-  local count, left, width = math.min(#measure, MAX_ROWS), 0, 320
+local function spreads(axes, measure, seeds)
+  local count, left, right, width = math.min(#measure, MAX_ROWS), 0, 124, 320
   for i = 1, count do
     left = math.max(left, math.min(#name_of(axes, measure[i]), MAX_LABEL) * CHARACTER)
   end
@@ -172,14 +173,16 @@ local function spreads(axes, measure)
   for i = 1, count do
     local sample, y = measure[i], (i - 0.5) * ROW
     local mean, margin = sample.mean, sample.margin or 0
+    local text = mean and show(mean) .. (sample.margin and " ± " .. show(margin) or "")
+      .. (#sample < seeds and (", in %d of %d runs"):format(#sample, seeds) or "") or "no runs"
+    right = math.max(right, #text * CHARACTER)
     out[#out + 1] = label(-12, y + 4, "end", name_of(axes, sample))
       .. histogram(sample, place, width / BINS, i * ROW - 3)
       .. (mean and mark(place(mean), y, place(mean - margin), y, place(mean + margin), y) or "")
-      .. label(width + 14, y + 4, "start",
-        mean and show(mean) .. (sample.margin and " ± " .. show(margin) or "") or "no runs")
+      .. label(width + 14, y + 4, "start", text)
   end
   out[#out + 1] = "</g>"
-  return figure(left + width + 170, count * ROW + 30, out, "How the runs are spread"
+  return figure(left + width + 46 + right, count * ROW + 30, out, "How the runs are spread"
     .. (count < #measure and (", in the first %d combinations"):format(count) or ""))
 end
 
@@ -292,7 +295,7 @@ function page.write(findings)
   for _, measure in ipairs(findings.measures) do
     out[#out + 1] = ("<section><h2>%s</h2><div>\n%s\n%s\n</div></section>"):format(
       escape(measure.title), along and trends(sweep.axes, along, measure) or "",
-      spreads(sweep.axes, measure))
+      spreads(sweep.axes, measure, plan.seed_count(sweep)))
   end
   return table.concat(out, "\n") .. "\n"
 end

@@ -90,6 +90,9 @@ local function read_axis(name, text, default)
       for number = first, last do
         add(tostring(number))
       end
+    elseif type(default) == "number" and item:find("..", 1, true) then
+      exit.refuse('--set %s: a range goes up in whole numbers, as in 1..5; list others, as in '
+        .. '0.5,1,1.5, not "%s"', name, item)
     else
       add((item:match "^%s*(.-)%s*$":gsub("\0", ",")))
     end
