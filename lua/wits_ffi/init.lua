@@ -119,4 +119,9 @@ function wits.world(options)
   return setmetatable({ [INSIDE] = w }, world_type)
 end
 
-return wits
+return setmetatable(wits, {
+  __index = function(_, name)
+    fail('wits_ffi has no "%s"; brains and acts are made in scripts, which require "wits"',
+      tostring(name))
+  end,
+})

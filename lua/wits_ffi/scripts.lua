@@ -33,14 +33,20 @@ local function deliver_log(w)
   if first then error(first, 0) end
 end
 
+local function scripts_hint(scripts)
+  if not scripts then return ', and this one has none: make it with, say, { scripts = "ai" }' end
+  if type(scripts) == "table" then return "" end
+  return scripts == "" and ", by their paths in the game"
+    or (', by paths that begin with "%s/"'):format(scripts)
+end
+
 -- Ends a call that may have run scripts: true, or nil and the message.
 local function outcome(w, status)
   local message = status ~= C.WITS_OK and last_error(w)
   deliver_log(w)
   if not message then return true end
   if message:find "cannot read" then
-    local source = type(w.scripts) == "string" and ('the folder "%s"'):format(w.scripts)
-    message = message .. "; a world reads only its `scripts`" .. (source and ", " .. source or "")
+    message = message .. "; a world reads only its `scripts`" .. scripts_hint(w.scripts)
   end
   return nil, message
 end

@@ -41,6 +41,8 @@ local function to_value(w, value)
     c.type, c.as.agent = C.WITS_AGENT, handle_in(w, value)
   elseif is_vec(value) or kind == "table" and rawget(value, "x") then
     c.type, c.as.vec = C.WITS_VEC, to_vec(value)
+  elseif kind == "table" then
+    fail "a table cannot be passed, unless it has x and y and stands for a vec"
   elseif kind ~= "nil" then
     fail("a %s cannot be passed; use a boolean, a number, a string, a vec or an agent", kind)
   end

@@ -25,6 +25,10 @@ function love.run()
   expect("barks at the ball", drawn.place == "100, 300" and drawn[2] == "Woof!", drawn)
   drawn = after(1)
   expect("stops barking", not drawn[2] and not drawn[1]:find "bark", drawn)
-  print "1..3"
+  local world = require "wits_ffi".world { scripts = "ai" }
+  local _, problem = pcall(world.load_file, world, "dog.lua")
+  expect("is not found by a short path, and the error says why", problem:find 'begin with "ai/"',
+    { problem, place = "" })
+  print "1..4"
   return function() return 0 end
 end
