@@ -74,6 +74,8 @@ check_attach() {
         with_edit shopper.lua 's/gold > 0/glod > 0/' ends_with 1 'did you mean "gold"?' ./attach
     check "attach's binding refuses what is no agent" in_host attach \
         with_edit shopper.lua 's/say(self,/say({},/' ends_with 1 "a living agent expected" ./attach
+    check "attach names the function that an event lacks" in_host attach \
+        with_edit shopper.lua 's/"bought"/"paid"/' ends_with 1 "no function on_paid" ./attach
     check "attach stops an endless loop in a brain" in_host attach \
         with_edit shopper.lua 's/return paid/while true do end/' ends_with 1 "budget" ./attach
 }

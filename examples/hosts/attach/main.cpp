@@ -67,7 +67,7 @@ class Game
         lua_State *L = lua.get();
         check(wits_tick(world.get(), dt));
         while (const wits_event *event = wits_next_event(world.get())) {
-            lua_getglobal(L, ("on_" + std::string(event->name)).c_str());
+            push_function("on_" + std::string(event->name));
             check(wits_push_agent(world.get(), L, event->agent));
             bool text = event->payload.type == WITS_STRING;
             lua_pushstring(L, text ? event->payload.as.string : nullptr);
@@ -79,7 +79,7 @@ class Game
     void close()
     {
         world.reset();
-        lua_getglobal(lua.get(), "on_closing");
+        push_function("on_closing");
         check_lua(lua_pcall(lua.get(), 0, 0, 0));
     }
 
@@ -113,6 +113,12 @@ class Game
         lua_getfield(L, 1, "name");
         std::printf("%.1f s  %s: %s\n", wits_now(world), luaL_tolstring(L, -1, nullptr), text);
         return 0;
+    }
+
+    void push_function(const std::string &name) const
+    {
+        if (lua_getglobal(lua.get(), name.c_str()) != LUA_TFUNCTION)
+            throw std::runtime_error("the game's script has no function " + name);
     }
 
     void check(wits_status status) const
