@@ -16,11 +16,13 @@ make_repository() {
             commit -qm "Copy the sources"
 }
 
-# rock_from_url REPOSITORY TREE
+# rock_from_url REPOSITORY TREE: builds the rockspec by the name that the docs give it.
 rock_from_url() {
+    local written
+    written=$(sed -n 's/^luarocks .* build //p' "$root/docs/installing.md")
     mkdir "$scratch/rockspec" && cd "$scratch/rockspec" &&
         rocks new_version "$1/wits-dev-1.rockspec" dev "git+file://$1" &&
-        rocks --tree "$2" build wits-dev-*.rockspec CFLAGS=-O0
+        rocks --tree "$2" build "$written" CFLAGS=-O0
 }
 
 stage_rock() {
