@@ -157,11 +157,11 @@ score   1        5    3.0       1.0 to 5.0
       fair = play.seed == 1, late = play.seed > 2 and 1 or nil]]))
     local out = at.wits "sweep sums.lua --seeds 1..4 --plot p.html".out
     assert.equal('"won" is true or nil', out:match '".*" is true or nil')
-    local shares = {}
-    for share in at.read "p.html":gmatch ", in (%d of %d) runs" do
-      shares[#shares + 1] = share
+    local counts = {}
+    for count in at.read "p.html":gmatch "%(n = (%d+)%)" do
+      counts[#counts + 1] = count
     end
-    assert.same({ "2 of 4", "1 of 4" }, shares)
+    assert.same({ "2", "1" }, counts)
   end)
 
   it("refuses bad usage before it writes anything", function()

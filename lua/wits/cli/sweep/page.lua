@@ -174,7 +174,7 @@ local function spreads(axes, measure, seeds)
     local sample, y = measure[i], (i - 0.5) * ROW
     local mean, margin = sample.mean, sample.margin or 0
     local text = mean and show(mean) .. (sample.margin and " ± " .. show(margin) or "")
-      .. (#sample < seeds and (", in %d of %d runs"):format(#sample, seeds) or "") or "no runs"
+      .. (#sample < seeds and (" (n = %d)"):format(#sample) or "") or "no runs"
     right = math.max(right, #text * CHARACTER)
     out[#out + 1] = label(-12, y + 4, "end", name_of(axes, sample))
       .. histogram(sample, place, width / BINS, i * ROW - 3)
