@@ -145,3 +145,9 @@ AC_SUBST([WITS_CFLAGS])
 
 AC_CONFIG_FILES([Makefile])
 AC_OUTPUT
+
+AC_MSG_NOTICE([optional libraries:
+  libmicrohttpd, for the live inspector: $have_microhttpd
+  zlib, for smaller pages from wits view: $have_zlib
+  Jansson, for wits import: $have_jansson
+  Check, for the unit tests: $have_check])
