@@ -23,10 +23,13 @@ static int hook_mask(const world_handle *handle)
     return (handle->hook_step ? LUA_MASKCOUNT : 0) | handle->call_hooks;
 }
 
-/* From now on every instruction fails, so that the script's own pcall cannot carry on. */
+/* From now on every instruction fails, so that the script's own pcall cannot carry on.
+ * lua_sethook visits every frame, so it is not called again at each step out of a deep stack. */
 static void stop_script(lua_State *L, const world *w, int level)
 {
-    lua_sethook(L, watch_script, LUA_MASKCOUNT, 1);
+    if (lua_gethook(L) != watch_script || lua_gethookmask(L) != LUA_MASKCOUNT ||
+        lua_gethookcount(L) != 1)
+        lua_sethook(L, watch_script, LUA_MASKCOUNT, 1);
     luaL_where(L, level);
     lua_pushfstring(L, "over the instruction budget of %I in one tick; does a loop never wait?",
                     (lua_Integer)w->instruction_budget);
