@@ -2,6 +2,7 @@
 #include "base/maths.h"
 #include "core/act.h"
 #include "core/blackboard.h"
+#include "core/drift.h"
 #include "core/term.h"
 #include "core/trial.h"
 
@@ -218,12 +219,36 @@ static bool apply(const reading *r, const term *t, const value *a, const value *
     return true;
 }
 
+/* The commonest term by far, such as "hunger >= 60", is worked out with no values made. */
+static ALWAYS_INLINE bool orders_own_number(const reading *r, const term *t, bool *holds)
+{
+    const key *of = t->a->key;
+    if (t->op < TERM_LESS || t->op > TERM_AT_LEAST || t->a->op != TERM_KEY ||
+        t->b->op != TERM_CONSTANT || t->b->type != WITS_NUMBER || of->type != WITS_NUMBER ||
+        !of->wide || of->age_of || r->as_tested)
+        return false;
+    const column *values = column_in(r->frame->block->state, of);
+    double bound = t->b->constant.as.number;
+    double number = key_drifts(of) ? drift_value(of, values, r->lane, r->frame->world->now)
+                                   : column_numbers(values)[r->lane];
+    *holds = values->present & lane_bit(r->lane) && (t->op == TERM_LESS      ? number < bound
+                                                     : t->op == TERM_AT_MOST ? number <= bound
+                                                     : t->op == TERM_MORE    ? number > bound
+                                                                             : number >= bound);
+    return true;
+}
+
 bool term_value(const reading *r, const term *t, value *out)
 {
     if (!t->a) {
         if (UNLIKELY(t->op == TERM_SQUAD))
             return squad_value(r, t, out);
         *out = leaf_value(r, t);
+        return true;
+    }
+    bool holds;
+    if (orders_own_number(r, t, &holds)) {
+        *out = value_boolean(holds);
         return true;
     }
     if (!term_value(r, t->a, out))

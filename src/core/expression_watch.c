@@ -47,8 +47,9 @@ static double next_threshold(const reading *r, const term *t)
     if (!is_threshold(t))
         return number_least(next_threshold(r, t->a), next_threshold(r, t->b));
     const key *moving = drifts(t->a) ? t->a->key : t->b->key;
-    value level;
-    if (!term_value(r, drifts(t->a) ? t->b : t->a, &level) || !value_is_number(&level))
+    const term *steady = drifts(t->a) ? t->b : t->a;
+    value level = steady->constant;
+    if ((steady->op != TERM_CONSTANT && !term_value(r, steady, &level)) || !value_is_number(&level))
         return INFINITY;
     return drift_reaches(moving, column_in_frame(r->frame, moving), key_lane(moving, r->lane),
                          r->frame->world->now, value_to_number(&level));
