@@ -31,6 +31,7 @@ return {
   help = [[
 Prints each query's shortest length, one a line, or -1 if it has no path.
 There are 8 neighbours, a diagonal costs the square root of 2, and no corner is cut.
-In the map, "." and "G" are open, and "@", "O" and "T" are walls.]],
+In the map, ".", "G" and "S" are ground, and "@", "O" and "T" are walls.
+No step leads into or out of water, "W".]],
   main = main,
 }
