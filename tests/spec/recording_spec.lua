@@ -232,6 +232,17 @@ describe("a scene's recording", function()
   end
 end)
 
+describe("a scene's recording in format 1", function()
+  local at = command.folder()
+
+  it("replays, with what the scene asked of the system", function()
+    at.write("old.rec", read(command.ROOT .. "/tests/spec/fixtures/format-1-scene.rec"))
+    at.write("cat.lua", cat { step = "if os.time() < 0 or math.random() > 2 then play:stop() end" })
+    assert.same({ out = "All 12 ticks match.\n", err = "", status = 0 }, at.wits "replay old.rec")
+    has(at.wits "why old.rec --tick 5 --agent Tom".out, "eat runs: hunger (4) > 3 is true")
+  end)
+end)
+
 -- tests/unit/recording_test.c made it: two guards, and an intruder who comes a metre nearer in each
 -- tick, to be 4 from Ada in tick 7.
 describe("a game's recording in format 1", function()

@@ -272,8 +272,28 @@ START_TEST(the_sandboxs_random_numbers_go_on_from_a_save)
 }
 END_TEST
 
-SUITE("api save", the_sandboxs_random_numbers_go_on_from_a_save,
-      unfinished_commands_are_issued_again, callbacks_stop_for_the_old_agent_and_resume_for_the_new,
+/* An empty world in format 1, after math.randomseed(5) and one draw. */
+static const char first_format_with_random[] =
+    "wits\0wld\1\0\0\0\0\0\0\0\305\0\0\0\0\0\0\0\6roster\1\40\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0"
+    "\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\5world\1\1\0\0\0\0\4keys\1\0\0\0\0\4post\1\3\0\0"
+    "\0\0\0\0\6random\1\10\0\0\0o\77\324\42\306\264\72\1\4acts\1\0\0\0\0\7qtables\1\1\0\0\0\0"
+    "\6tables\1\1\0\0\0\0\10programs\1\1\0\0\0\0\7symbols\1\1\0\0\0\0\323\26u\307\210\321\330"
+    "\23";
+
+START_TEST(they_go_on_from_a_save_in_the_first_format)
+{
+    host h = {0};
+    wits_world *w = open_world(&h, NULL);
+    ASSERT_OK(w, wits_load(w, first_format_with_random, sizeof first_format_with_random - 1, NULL));
+    ASSERT_OK(w, run(w, "local drawn = math.random(0) math.randomseed(5) math.random()"
+                        "assert(drawn == math.random(0))"));
+    close_world(&h);
+}
+END_TEST
+
+SUITE("api save", they_go_on_from_a_save_in_the_first_format,
+      the_sandboxs_random_numbers_go_on_from_a_save, unfinished_commands_are_issued_again,
+      callbacks_stop_for_the_old_agent_and_resume_for_the_new,
       the_host_hears_of_losses_and_may_refuse, one_agent_takes_its_command_to_another_world,
       without_memory_a_save_or_a_load_changes_nothing, nor_does_it_with_plans_jobs_and_reservations,
       a_first_key_that_found_no_memory_is_nothing_to_a_load)
