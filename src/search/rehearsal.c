@@ -99,6 +99,19 @@ bool rehearsal_allows(const puzzle *p, const plan_step *step)
     return false;
 }
 
+/* With some arguments two effects meet on one atom, and then making true wins. */
+static bool is_overruled(const puzzle *p, const lifted_schema *schema, const lifted_effect *effect,
+                         const lifted_term *arguments)
+{
+    for (uint32_t i = 0; i < schema->effect_count; i++) {
+        const lifted_effect *other = &schema->effects[i];
+        if (other->amount > effect->amount &&
+            atom_key(p, &other->atom, arguments) == atom_key(p, &effect->atom, arguments))
+            return true;
+    }
+    return false;
+}
+
 bool rehearsal_shows(const puzzle *p, const plan_step *step, const uint32_t *marks)
 {
     const lifted_schema *schema = domain_action(p->domain, step->action);
@@ -108,7 +121,8 @@ bool rehearsal_shows(const puzzle *p, const plan_step *step, const uint32_t *mar
     for (uint32_t i = 0; i < schema->effect_count; i++) {
         const lifted_effect *effect = &schema->effects[i];
         if (marks[effect->atom.relation] && !effect->adds &&
-            value_of(p, &effect->atom, arguments) != effect->amount)
+            value_of(p, &effect->atom, arguments) != effect->amount &&
+            !is_overruled(p, schema, effect, arguments))
             return false;
     }
     return true;

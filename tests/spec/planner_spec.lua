@@ -244,6 +244,26 @@ describe("a planner", function()
       mentions(sim.agent:why(), "go(field, stockpile) is set aside for 5 s: a cave-in")
     end)
 
+    it("sees the effects of a step that makes one atom both false and true", function()
+      local domain = wits.domain {
+        facts = { "walked", "rested", "done" }, objects = { place = { "yard" } },
+        predicates = { "at(place)" }, sense = function() return { "at(yard)" } end,
+        actions = {
+          { name = "walk(from: place, to: place)", needs = "at(from)",
+            gives = "not at(from), at(to), walked", run = wits.host "walk" },
+          { name = "rest", gives = "rested", run = wits.wait(1) },
+          { name = "work", needs = "walked and rested", gives = "done", run = wits.wait(1) },
+        },
+      }
+      local sim = simulate({ domain = domain, goal = "done", patience = 5 }, nil,
+        { walked = false, rested = true, done = false })
+      sim:tick()
+      assert.same({ "yard", "yard" }, { sim:args "walk" })
+      sim:finish("walk", "success")
+      assert.equal("success walk", tick(sim))
+      assert.equal("start rest", tick(sim, { walked = true, rested = false }))
+    end)
+
     it("gives up a step whose sensed object is gone, or that would break a rule", function()
       local apples, rotten = { "a1", "a2", "a3" }, {}
       local domain = wits.domain {
