@@ -63,7 +63,7 @@ static void read_args(lua_State *L, world *w, draft *d)
         return;
     if (!lua_istable(L, AT_ARGS))
         raise_wrong_type(L, AT_ARGS, "a job's args", "a table");
-    uint32_t room = ((const job_def *)d->act->def)->args->count;
+    uint32_t room = job_kind_def(d->act)->args->count;
     for (lua_pushnil(L); lua_next(L, AT_ARGS); lua_pop(L, 1)) {
         const char *name = check_string(L, lua_gettop(L) - 1, "the name of a job's argument");
         const key *declared = job_argument(d->act, name);
@@ -144,7 +144,7 @@ static int carry_out(lua_State *L)
 static int protected_draft(lua_State *L, world *w, draft d)
 {
     lua_settop(L, AT_OPTIONS);
-    size_t room = ((const job_def *)d.act->def)->args->count;
+    size_t room = job_kind_def(d.act)->args->count;
     draft *kept = lua_newuserdatauv(L, sizeof d + room * sizeof(job_setting), 0);
     *kept = d;
     kept->terms.settings = kept->settings = (job_setting *)(kept + 1);

@@ -10,9 +10,9 @@ static uint64_t search_size(const worker *of)
 {
     uint64_t size = 0;
     for (const skill *each = of->skills; each < of->skills + of->skill_count; each++) {
-        uint32_t most = !each->allowed || !each->able                          ? 0
-                        : ((const job_def *)each->act->def)->within < INFINITY ? CANDIDATES
-                                                                               : UINT32_MAX;
+        uint32_t most = !each->allowed || !each->able                ? 0
+                        : job_kind_def(each->act)->within < INFINITY ? CANDIDATES
+                                                                     : UINT32_MAX;
         for (unsigned priority = of->level; priority < PRIORITY_COUNT; priority++) {
             uint32_t offers = each->trade->jobs[priority].count;
             size += offers < most ? offers : most;

@@ -170,7 +170,7 @@ bool find_job(worker *who, wits_priority priority, job **found, double *cost)
         const spot_set *jobs = &each->trade->jobs[priority];
         wits_vec at = {0};
         double within =
-            body_vec(who->at, who->pos, &at) ? ((const job_def *)each->act->def)->within : INFINITY;
+            body_vec(who->at, who->pos, &at) ? job_kind_def(each->act)->within : INFINITY;
         if (!consider_near(who, jobs, at, within, found, cost) ||
             (within < INFINITY && !consider_near(who, jobs, (wits_vec){0}, 0, found, cost)))
             return false;

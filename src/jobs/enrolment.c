@@ -1,4 +1,4 @@
-/* What a worker asks of its board. */
+/* A worker joins a board with its skills, keeps those up to date, and leaves. */
 #include "jobs/rounds.h"
 #include "space/body.h"
 
@@ -21,7 +21,7 @@ static skill *make_skills(job_board *office, const enrolment *terms)
         fault_no_memory(&w->fault);
     for (uint32_t i = 0; made && i < terms->kind_count; i++) {
         const node *act = terms->kinds[i];
-        const symbol *category = ((const job_def *)act->def)->category;
+        const symbol *category = job_kind_def(act)->category;
         bool allowed = !terms->allow || !category || lists(terms->allow, category);
         made[i] = (skill){.trade = trade_named(office, act->name),
                           .act = act,
@@ -132,23 +132,6 @@ bool worker_is_intact(worker *me)
     return was;
 }
 
-void worker_show(worker *me, job *shown)
-{
-    seat_extras(me->at)->job = shown ? &shown->args : NULL;
-}
-
-static void let_go(worker *me)
-{
-    job *had = me->current;
-    if (!had)
-        return;
-    me->current = NULL;
-    worker_show(me, NULL);
-    if (!--had->hands && had->state == JOB_CLEARING)
-        job_reopen(had);
-    job_drop(me->board->world, had);
-}
-
 static job *personal_job(const worker *of)
 {
     EACH_IN_RING (job, each, &of->named, in_named)
@@ -163,7 +146,7 @@ void worker_withdraw(worker *me)
     world *w = office->world;
     if (me->keeps)
         job_reopen(me->current);
-    let_go(me);
+    worker_let_go(me);
     worker_show(me, NULL);
     while (me->queue.count)
         job_reopen(me->queue.items[me->queue.count - 1].job);
@@ -204,7 +187,7 @@ static void shed_jobs(worker *me)
     if (me->keeps && !may_keep(me, me->current))
         job_reopen(me->current);
     if (me->current && !worker_skill(me, me->current->trade))
-        let_go(me);
+        worker_let_go(me);
     for (uint32_t i = 0; i < me->queue.count;) {
         job *each = me->queue.items[i++].job;
         if (!may_keep(me, each)) {
@@ -251,7 +234,7 @@ bool worker_rejoin(seat at, const enrolment *terms, worker **found)
  */
 static uint64_t fingerprint_can(const worker *me, const node *kind, uint64_t hash)
 {
-    const formula *can = &((const job_def *)kind->def)->can;
+    const formula *can = &job_kind_def(kind)->can;
     if (!formula_gives_notice(can))
         return hash;
     frame f = frame_of(me->at.block);
@@ -266,7 +249,7 @@ static uint64_t fingerprint_can(const worker *me, const node *kind, uint64_t has
 /* Whether the keys that its `can` reads have changed. */
 static bool study(skill *of)
 {
-    const formula *can = &((const job_def *)of->act->def)->can;
+    const formula *can = &job_kind_def(of->act)->can;
     if (!formula_gives_notice(can))
         return false;
     seat at = of->worker->at;
@@ -297,130 +280,6 @@ void worker_attend(worker *me, bool available)
         return;
     me->available = available;
     queue_settle(me);
-}
-
-job *worker_current(const worker *me)
-{
-    return me->current;
-}
-
-const node *worker_act_for(const worker *me, const job *of)
-{
-    const skill *known = worker_skill(me, of->trade);
-    return known && me->kinds ? me->kinds[known - me->skills] : NULL;
-}
-
-bool worker_take(worker *me, job *head)
-{
-    bool fits = job_is_wanted(head, me) && pair_can(me, head);
-    if (worker_head(me) != head)
-        return false;
-    if (!fits) {
-        job_reopen(head);
-        return false;
-    }
-    array_remove(&me->queue, 0);
-    ring_remove(&head->in_line);
-    head->dirty = false;
-    head->taken++;
-    head->taken_in = head->board->world->ticks;
-    head->hands++;
-    job_set_state(head, JOB_RUNNING);
-    me->current = job_hold(head);
-    me->keeps = true;
-    me->doubt = 0;
-    worker_show(me, head);
-    queue_settle(me);
-    for (uint32_t i = 0; i < head->members.count; i++)
-        seat_wake(head->members.items[i]->at);
-    return true;
-}
-
-bool worker_keeps(worker *me)
-{
-    if (!me->keeps)
-        return false;
-    const formula *wanted = &((const job_def *)worker_act_for(me, me->current)->def)->wanted;
-    frame f = frame_of(me->at.block);
-    if (wanted->expression)
-        expression_watch(wanted->expression, &f, lane_bit(me->at.lane));
-    else if (wanted->act)
-        seat_wake(me->at);
-    return !wanted->act || (job_is_wanted(me->current, me) && me->keeps);
-}
-
-/* It goes back to the job that it was called away from, if nothing better waits. */
-static void carry_on(worker *me)
-{
-    queue_entry *first = me->queue.items;
-    let_go(me);
-    if (!me->queue.count || first->claim != CLAIM_RETURNED)
-        return;
-    first->claim = CLAIM_NEXT;
-    ring_remove(&first->job->in_line);
-    first->job->dirty = false;
-    job_set_state(first->job, JOB_PROMISED);
-    queue_settle(me);
-}
-
-static void leave_crew(worker *me, job *of)
-{
-    uint32_t at = 0;
-    while (of->members.items[at] != me)
-        at++;
-    array_remove(&of->members, at);
-    me->keeps = false;
-}
-
-void worker_finish(worker *me)
-{
-    job *done = me->current;
-    if (me->keeps && ++done->finished == done->crew) {
-        done->finisher = me->agent;
-        job_end(done, JOB_DONE, NULL);
-    } else if (me->keeps) {
-        leave_crew(me, done);
-        queue_settle(me);
-    }
-    carry_on(me);
-}
-
-static symbol *words_for(world *w, value why)
-{
-    if (why.type == WITS_STRING)
-        return symbol_hold(why.as.string);
-    char words[120];
-    text out = text_in(words, sizeof words);
-    value_describe(&out, &why);
-    return why.type == WITS_NIL ? NULL : runtime_symbol(w->shared, words);
-}
-
-void worker_fail(worker *me, value why)
-{
-    if (me->keeps)
-        job_fail(me->current, me->agent, words_for(me->board->world, why));
-    carry_on(me);
-}
-
-void worker_give_back(worker *me, bool suspended)
-{
-    job *back = me->current;
-    if (!me->keeps) {
-        carry_on(me);
-        return;
-    }
-    claim how = suspended ? CLAIM_SUSPENDED : back->named ? CLAIM_OWN : CLAIM_RETURNED;
-    leave_crew(me, back);
-    if (back->crew > 1 || !queue_add(me, back, -INFINITY, how)) {
-        job_reopen(back);
-    } else {
-        back->taken = 0;
-        job_set_state(back, how == CLAIM_RETURNED ? JOB_QUEUED : JOB_PROMISED);
-        if (how == CLAIM_RETURNED)
-            job_offer(back);
-    }
-    queue_settle(me);
-    let_go(me);
 }
 
 job *worker_post(worker *me, const node *kind, wits_priority priority)

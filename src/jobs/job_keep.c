@@ -3,6 +3,7 @@
 #include "jobs/jobs.h"
 #include "jobs/keeping.h"
 
+#include <inttypes.h>
 #include <stdlib.h>
 
 enum { LEAST_JOB_BYTES = 24, LEAST_ARGUMENT_BYTES = 2 };
@@ -91,8 +92,8 @@ static void keep_arguments(archive *a, job *of)
     for (const key *each = of->args.keys->first; each && !a->loading; each = each->next) {
         archive_name(a, &(symbol *){each->name});
         archive_value(a, &of->args.values[each->index]);
-        archive_place(a, "job %.80s #%llu: %.80s", of->trade->name->bytes,
-                      (unsigned long long)of->id, each->name->bytes);
+        archive_place(a, "job %.80s #%" PRIu64 ": %.80s", of->trade->name->bytes, of->id,
+                      each->name->bytes);
     }
 }
 

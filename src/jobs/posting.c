@@ -7,7 +7,7 @@ enum { PREFIX = sizeof "job." - 1 };
 
 const key *job_argument(const node *act, const char *name)
 {
-    for (const key *each = ((const job_def *)act->def)->args->first; each; each = each->next)
+    for (const key *each = job_kind_def(act)->args->first; each; each = each->next)
         if (strcmp(each->name->bytes + PREFIX, name) == 0)
             return each;
     return NULL;
@@ -16,7 +16,7 @@ const key *job_argument(const node *act, const char *name)
 bool job_refuse_argument(const node *act, const char *name, fault *into)
 {
     nearest search = {name};
-    for (const key *each = ((const job_def *)act->def)->args->first; each; each = each->next)
+    for (const key *each = job_kind_def(act)->args->first; each; each = each->next)
         nearest_offer(&search, each->name->bytes + PREFIX);
     fault_set(into, WITS_ERROR_ARGUMENT, "job \"%.80s\" has no argument \"%.80s\"",
               act->name->bytes, name);
@@ -162,7 +162,7 @@ static bool take_defaults(world *w, job *made)
 job *job_make(job_board *to, trade *kind, const node *act, script_ref keep)
 {
     world *w = to->world;
-    const scope *args = ((const job_def *)act->def)->args;
+    const scope *args = job_kind_def(act)->args;
     job *made = memory_alloc(w->mem, sizeof *made + args->count * sizeof(value));
     if (!made) {
         fault_no_memory(&w->fault);

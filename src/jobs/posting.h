@@ -219,9 +219,14 @@ static inline job_service *jobs_of(const world *w)
     return service_state(w, SERVICE_JOBS);
 }
 
+static inline const job_def *job_kind_def(const node *act)
+{
+    return act->def;
+}
+
 static inline const job_def *job_def_of(const job *of)
 {
-    return of->act->def;
+    return job_kind_def(of->act);
 }
 
 static inline bool job_has_ended(const job *of)

@@ -36,7 +36,7 @@ static bool leads_to(world *w, terrain *land, const mover *who, uint32_t from, w
         return goal != NO_NODE;
     link_list *around = &jobs_of(w)->links;
     around->count = 0;
-    if (!(ops->touching ? ops->touching : ops->predecessors)(land, who, goal, w->mem, around))
+    if (!terrain_touching(land, who, goal, w->mem, around))
         return true;
     for (uint32_t i = 0; i < around->count; i++) {
         uint32_t next = around->items[i].node;

@@ -315,7 +315,7 @@ static void queue_spares(const round_of_board *r, wits_priority priority)
 static bool minds_distance(const worker *who)
 {
     for (uint32_t i = 0; i < who->skill_count; i++)
-        if (((const job_def *)who->kinds[i]->def)->within < INFINITY)
+        if (job_kind_def(who->kinds[i])->within < INFINITY)
             return true;
     return false;
 }

@@ -28,6 +28,11 @@ void boards_keep(archive *a, void *state);
 /* Frees an enrolled worker's queue and skills, and tells nobody. */
 void worker_free_kit(worker *of);
 
+/* ---- current_job.c ---- */
+
+/* It no longer has a current job. One that it still `keeps` must be given its next state first. */
+void worker_let_go(worker *me);
+
 /* ---- job.c ---- */
 
 /* Takes it from whoever has it, and out of every line. The caller gives it its next state. */

@@ -15,14 +15,14 @@ static lanes keep_act(archive *a, frame *f, lanes set, const act_match *m);
 
 /* ---- Starting again ---- */
 
-static uint64_t ending_key(const frame *f, const node *n, unsigned lane)
+static uint64_t run_key(const frame *f, const node *n, unsigned lane)
 {
     return act_lane_key(act_bits_of(f, n), lane);
 }
 
 static ending ending_of(const archive *a, const frame *f, const node *n, unsigned lane)
 {
-    return (ending)(uintptr_t)map_get(&a->save->endings, ending_key(f, n, lane));
+    return (ending)(uintptr_t)map_get(&a->save->endings, run_key(f, n, lane));
 }
 
 static void report(archive *a, const frame *f, const node *n, lanes set, const char *cause)
@@ -40,8 +40,8 @@ static void restart(archive *a, frame *f, const node *n, lanes set, ending how, 
 {
     EACH_LANE (lane, set & act_running(f, n)) {
         ending before = ending_of(a, f, n, lane);
-        if (how > before && !map_put(a->world->mem, &a->save->endings, ending_key(f, n, lane),
-                                     (void *)(uintptr_t)how))
+        if (how > before &&
+            !map_put(a->world->mem, &a->save->endings, run_key(f, n, lane), (void *)(uintptr_t)how))
             archive_no_memory(a);
         if (!before && n->traits & ACT_PART)
             restart(a, f, n->parent, lane_bit(lane), RESTARTS, cause);
@@ -272,7 +272,7 @@ static bool postpone(archive *a, frame *f, const node *n, unsigned lane)
     save *s = a->save;
     if (!(n->traits & ACT_RENESTS_LATE) || !a->loading || a->reloading)
         return false;
-    uint64_t run = ending_key(f, n, lane);
+    uint64_t run = run_key(f, n, lane);
     if (map_get(&s->postponed, run))
         return false;
     postponement *later = arena_alloc(&s->room, sizeof *later);
@@ -427,7 +427,7 @@ void acts_keep(archive *a, frame *f, lanes set, const program_match *m)
 
 static void renest_late(archive *a, frame *f, const node *n, unsigned lane)
 {
-    const postponement *later = map_get(&a->save->postponed, ending_key(f, n, lane));
+    const postponement *later = map_get(&a->save->postponed, run_key(f, n, lane));
     frame inner;
     if (later) {
         a->at = later->at;

@@ -8,19 +8,6 @@ enum { FORMAT = 1, WORD = 8, AT_SIZE = 2 * WORD, HEAD_SIZE = 3 * WORD };
 
 static const char world_magic[] = "wits\0wld", agent_magic[] = "wits\0agt";
 
-/* The same as hash_bytes, a word at a time. A change to any one word changes it. */
-static uint64_t checksum(const uint8_t *bytes, size_t size)
-{
-    archive in = {.loading = true, .at = (uint8_t *)bytes, .end = (uint8_t *)bytes + size};
-    uint64_t hash = hash_word(0, size), word = 0;
-    for (; archive_left(&in) >= WORD; hash = hash_word(hash, word))
-        archive_word(&in, &word);
-    word = 0;
-    for (size_t i = 0; i < archive_left(&in); i++)
-        word |= (uint64_t)in.at[i] << i * 8;
-    return size % WORD ? hash_word(hash, word) : hash;
-}
-
 static void keep_symbols(archive *a)
 {
     archive_array(a, &a->symbols, 1);
@@ -108,7 +95,7 @@ void format_end(archive *a)
     a->at = a->bytes + AT_SIZE;
     archive_word(a, &(uint64_t){size + WORD});
     a->at = a->bytes + size;
-    archive_word(a, &(uint64_t){checksum(a->bytes, size)});
+    archive_word(a, &(uint64_t){hash_bytes(0, (const char *)a->bytes, size)});
 }
 
 static bool check_magic(archive *a, const char *bytes, size_t size)
@@ -141,7 +128,7 @@ static bool check_whole(archive *a, size_t size)
     archive_word(a, &sum);
     a->at = a->bytes + HEAD_SIZE;
     a->end -= WORD;
-    return (format && sum == checksum(a->bytes, size - WORD)) ||
+    return (format && sum == hash_bytes(0, (const char *)a->bytes, size - WORD)) ||
            archive_fail(a, WITS_ERROR_LOAD, "the save is damaged: its checksum is wrong");
 }
 

@@ -163,15 +163,9 @@ void outline_keep(archive *a, arena *room, outline *of, program *source)
 
 /* ---- Matching ---- */
 
-/* Never NULL but for lack of memory. */
-static void *list_in(arena *room, uint32_t count, size_t item_size)
-{
-    return arena_alloc(room, (count ? count : 1) * item_size);
-}
-
 static const key **match_keys(arena *room, const outline_keys *was, const scope *now)
 {
-    const key **found = (const key **)list_in(room, was->count, sizeof(key *));
+    const key **found = (const key **)arena_alloc(room, was->count * sizeof(key *));
     for (uint32_t i = 0; found && now && i < was->count; i++)
         found[i] = map_get(&now->by_name, map_address(was->items[i].name));
     return found;
@@ -242,11 +236,12 @@ static bool match_act(arena *room, const outline_act *was, const node *now, act_
     if (!now)
         return true;
     m->edited = was->print != node_print(now);
-    m->fields = (const state_field **)list_in(room, was->field_count, sizeof(state_field *));
+    m->fields = (const state_field **)arena_alloc(room, was->field_count * sizeof(state_field *));
     m->keys = match_keys(room, &was->keys, now->own_keys);
-    m->children = list_in(room, was->child_count, sizeof(act_match));
-    m->moves = (act_moves){0, was->child_count, list_in(room, was->child_count, sizeof(act_moves))};
-    candidate *open = list_in(room, now->child_count, sizeof(candidate));
+    m->children = arena_alloc(room, was->child_count * sizeof(act_match));
+    m->moves =
+        (act_moves){0, was->child_count, arena_alloc(room, was->child_count * sizeof(act_moves))};
+    candidate *open = arena_alloc(room, now->child_count * sizeof(candidate));
     if (!m->fields || !m->keys || !m->children || !m->moves.children || !open)
         return false;
     for (uint32_t i = 0; i < was->field_count; i++)
@@ -292,7 +287,7 @@ bool outline_match(arena *room, const outline *was, program *now, program_match 
 {
     *made = (program_match){was, now, was->print != program_print(now)};
     made->keys = match_keys(room, &was->keys, now->brain->keys);
-    made->chores = (const chore **)list_in(room, was->chore_count, sizeof(chore *));
+    made->chores = (const chore **)arena_alloc(room, was->chore_count * sizeof(chore *));
     if (!made->keys || !made->chores)
         return false;
     match_chores(was, now->brain, made->chores);

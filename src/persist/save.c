@@ -1,5 +1,6 @@
-/* The order of a save's sections, and the exchange of a world's contents for those of a save. */
+/* The order of a save's sections, and the steps of saving and of loading. */
 #include "core/agent.h"
+#include "persist/contents.h"
 #include "persist/saving.h"
 #include "persist/services.h"
 #include "space/route.h"
@@ -241,90 +242,6 @@ bool world_save_play(world *w, const save_scripts *scripts, const saved_play *pl
     return write_save(w, scripts, (seat){0}, play, out);
 }
 
-/* ---- Two sets of contents ---- */
-
-static void exchange_bytes(void *a, void *b, size_t size)
-{
-    for (unsigned char *x = a, *y = b, *end = x + size; x < end; x++, y++) {
-        unsigned char held = *x;
-        *x = *y;
-        *y = held;
-    }
-}
-
-#define EXCHANGE(field) exchange_bytes((void *)&w->field, (void *)&aside->field, sizeof(w->field))
-
-/* What points into either set points at `w`, so only the set that is there may be worked on. */
-static void exchange(world *w, world *aside)
-{
-    /* NOLINTBEGIN(bugprone-sizeof-expression) */
-    EXCHANGE(now), EXCHANGE(dt), EXCHANGE(ticks), EXCHANGE(changes), EXCHANGE(seed);
-    EXCHANGE(paced), EXCHANGE(budget_cursor), EXCHANGE(last_id), EXCHANGE(places);
-    EXCHANGE(blocks), EXCHANGE(populations), EXCHANGE(first_moved), EXCHANGE(population_by_brain);
-    EXCHANGE(requests), EXCHANGE(board), EXCHANGE(post), EXCHANGE(plans), EXCHANGE(services);
-    EXCHANGE(host.open_commands), EXCHANGE(host.last_command_id);
-    /* NOLINTEND(bugprone-sizeof-expression) */
-}
-
-/* Empty contents, in which the world's keys have the values that they have now. The two sets share
- * the declarations of those, if there are any. */
-static world *make_aside(archive *a)
-{
-    world *w = a->world, *aside = arena_alloc(&a->save->room, sizeof *aside);
-    if (!aside || !array_reserve(w->mem, &aside->requests, 1))
-        return NULL;
-    aside->mem = w->mem;
-    aside->shared = w->shared;
-    aside->plans.budget = w->plans.budget;
-    aside->board = w->board.keys.count ? w->board : (board){0};
-    size_t size = aside->board.state_size;
-    if (size && !(aside->board.state = memory_alloc(w->mem, size))) {
-        array_free(w->mem, &aside->requests);
-        return NULL;
-    }
-    for (const key *each = w->board.keys.first; each; each = each->next)
-        column_store(w, each, column_in(aside->board.state, each), 0,
-                     column_read(w, each, column_in(w->board.state, each), 0));
-    return aside;
-}
-
-/* Frees the contents that are in the world, and puts the others there. */
-static void discard(world *w, world *aside)
-{
-    world_empty(w);
-    if (w->board.keys.first && w->board.keys.first == aside->board.keys.first) {
-        for (const key *each = w->board.keys.first; each; each = each->next)
-            column_wipe(w, each, column_in(w->board.state, each), 0);
-        memory_free(w->mem, w->board.state, w->board.state_size);
-    } else {
-        board_free(w, &w->board);
-    }
-    exchange(w, aside);
-}
-
-/* Scripts' handles follow their agents from one set of contents to the other. */
-static void hand_over(world *w, const world *from, const world *to)
-{
-    for (seat old = seat_next(from, (seat){0}); old.block; old = seat_next(from, old)) {
-        script_ref *handle = &old.block->script_handles[old.lane];
-        seat now = *handle ? seat_of(to, seat_agent(old)) : (seat){0};
-        if (!now.block)
-            continue;
-        now.block->script_handles[now.lane] = *handle;
-        w->script->reseat(w, *handle, now);
-        *handle = 0;
-    }
-}
-
-/* A script that runs in one set of contents must not reach the other through a handle that it has
- * kept, so meanwhile those are as of despawned agents. */
-static void show_handles(world *w, const world *of, bool shown)
-{
-    for (seat at = seat_next(of, (seat){0}); at.block; at = seat_next(of, at))
-        if (at.block->script_handles[at.lane])
-            w->script->reseat(w, at.block->script_handles[at.lane], shown ? at : (seat){0});
-}
-
 /* ---- Loading ---- */
 
 static void finish_deferrals(archive *a)
@@ -410,33 +327,33 @@ static void go_on(archive *a)
 
 static void load_world(archive *a)
 {
-    world *w = a->world, *aside = make_aside(a);
+    world *w = a->world, *aside = contents_make_aside(w, &a->save->room);
     if (!aside) {
         archive_no_memory(a);
         return;
     }
-    exchange(w, aside);
+    contents_exchange(w, aside);
     a->before = aside;
     section_keep(a, "roster", roster_keep);
     if (a->seamless)
-        hand_over(w, aside, w);
-    show_handles(w, aside, false);
+        contents_hand_over(w, aside, w);
+    contents_show_handles(w, aside, false);
     read_rest(a);
-    show_handles(w, aside, true);
+    contents_show_handles(w, aside, true);
     if (a->failed && a->seamless)
-        hand_over(w, w, aside);
+        contents_hand_over(w, w, aside);
     if (!a->failed && !a->seamless) {
-        exchange(w, aside);
-        show_handles(w, aside, false);
+        contents_exchange(w, aside);
+        contents_show_handles(w, aside, false);
         agents_despawn_all(w);
-        show_handles(w, aside, true);
-        exchange(w, aside);
+        contents_show_handles(w, aside, true);
+        contents_exchange(w, aside);
     }
     read_postponed(a);
     finish_deferrals(a);
     if (!a->failed)
-        exchange(w, aside);
-    discard(w, aside);
+        contents_exchange(w, aside);
+    contents_discard(w, aside);
 }
 
 static void load_loner(archive *a)

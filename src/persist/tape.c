@@ -98,8 +98,7 @@ static void put_fields(archive *a, const char *signature, const tape_field *fiel
 
 static void put_word(archive *a, uint64_t word)
 {
-    if (archive_has_room(a, WORD))
-        a->at = put_eight(a->at, word);
+    archive_word(a, &word);
 }
 
 /* Leaves room for the next chunk's head. */

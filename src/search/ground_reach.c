@@ -98,8 +98,7 @@ static void apply_ready(explorer *e)
     }
 }
 
-/* ---- Making a step from the join's arguments. False: there is none, or the status says why. ----
- */
+/* ---- Making a step from the join's arguments. False: there is none, or see the status. ---- */
 
 static ground_test *test_about(const explorer *e, const ground_atom *atom)
 {

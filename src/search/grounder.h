@@ -223,6 +223,23 @@ void reach_widen(const grounder *g, const ground_effect *effect);
 /* The values from which adding `amount` stays within `bounds`; maybe none. */
 span span_before_adding(span bounds, int64_t amount);
 
+/* ---- ground_trace.c ---- */
+
+enum { MOST_LINKS = 200 };
+
+/* A link of a chain. The test has no parameters, though it may have UNBOUND objects. */
+typedef struct {
+    lifted_instance needer; /* no schema: the goal */
+    lifted_test test;
+    const lifted_term *written; /* the test's terms in the needer's schema, if it was traced */
+} need;
+
+/* Fills `chain`, from the goal's test, or with none from what blocks `schema`, and counts its
+ * links. They point into `scratch`. It has a budget of its own, and running out of that or of
+ * memory only makes the chain shorter. */
+uint32_t trace_chain(grounder *g, arena *scratch, const lifted_test *goal,
+                     const lifted_schema *schema, need *chain);
+
 /* ---- ground_model.c ---- */
 
 /* Fills in the result from the steps that matter to the goal, which is in reach. */

@@ -83,7 +83,7 @@ static void insert_link(link_array *links, waypoint_link link)
 static void delete_link(link_array *links, uint32_t to)
 {
     uint32_t at = place_for(links, to);
-    memmove(links->items + at, links->items + at + 1, (--links->count - at) * sizeof *links->items);
+    array_remove(links, at);
 }
 
 /* ---- Edits ---- */

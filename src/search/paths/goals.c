@@ -61,11 +61,9 @@ static bool rule_out(void *user, uint32_t node)
 
 static void add_touching(survey *s)
 {
-    const terrain_ops *ops = s->land->ops;
     link_list *links = &s->goals->touching;
     links->count = 0;
-    s->out_of_memory |= !(ops->touching ? ops->touching : ops->predecessors)(
-        s->land, s->who, s->centre->node, s->mem, links);
+    s->out_of_memory |= !terrain_touching(s->land, s->who, s->centre->node, s->mem, links);
     s->looks += links->count;
     for (uint32_t i = 0; i < links->count; i++)
         if (reachable(s, links->items[i].node))

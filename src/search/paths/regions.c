@@ -19,8 +19,8 @@ typedef struct {
 } region_bridge;
 
 typedef struct region_chunk {
-    uint16_t
-        *pieces; /* of each place, numbered in order of first place; NULL if it never had one */
+    /* Of each place, numbered in order of first place; NULL if it never had one. */
+    uint16_t *pieces;
     ARRAY(region_exit) exits;
     ARRAY(region_bridge) bridges;
     uint32_t first_piece; /* in `parents` */
@@ -110,9 +110,8 @@ static bool replace_exits(region_chunk *chunk, uint32_t old)
     uint32_t remaining = 0;
     for (uint32_t i = old; i < chunk->exits.count && remaining < old; i++)
         remaining += exits[i].from == exits[remaining].from && exits[i].to == exits[remaining].to;
-    chunk->exits.count -= old;
     if (old)
-        memmove(exits, exits + old, chunk->exits.count * sizeof *exits);
+        array_drop_first(&chunk->exits, old);
     return remaining == old;
 }
 
@@ -180,10 +179,8 @@ static bool build_bridges(memory *mem, const regions *all, region_chunk *chunk, 
     }
     *parted |= remaining < old;
     chunk->bridged_in = all->refreshes;
-    chunk->bridges.count -= old;
     if (old)
-        memmove(chunk->bridges.items, chunk->bridges.items + old,
-                chunk->bridges.count * sizeof(region_bridge));
+        array_drop_first(&chunk->bridges, old);
     return true;
 }
 

@@ -108,6 +108,14 @@ uint32_t terrain_node_at(const terrain *land, wits_vec point);
  * fall if it is in mid-air, and otherwise NO_NODE, which it may be given too. */
 uint32_t terrain_footing(const terrain *land, const mover *who, uint32_t node);
 
+/* The operation `touching`, or what stands in for it. */
+static inline bool terrain_touching(const terrain *land, const mover *who, uint32_t around,
+                                    memory *mem, link_list *links)
+{
+    const terrain_ops *ops = land->ops;
+    return (ops->touching ? ops->touching : ops->predecessors)(land, who, around, mem, links);
+}
+
 /* The centre of the cell, or the node, that a point on the terrain is at. */
 static inline wits_vec terrain_centre(const terrain *land, wits_vec point)
 {
