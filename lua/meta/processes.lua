@@ -34,4 +34,8 @@ function processes.cores() end
 ---@return boolean granted
 function processes.lock(file) end
 
+---From now on, Ctrl-C writes the text on stderr before it ends this process.
+---@param text string of up to 255 bytes
+function processes.on_interrupt(text) end
+
 return processes

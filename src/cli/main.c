@@ -16,6 +16,7 @@
 #include "cli/terminal.h"
 
 #include <dirent.h>
+#include <fcntl.h>
 #include <stdio.h>
 #include <sys/stat.h>
 #include <time.h>
@@ -242,8 +243,20 @@ static int run_command(lua_State *L)
     return 1;
 }
 
+/* A file that is opened later would take the number of a closed stream, and with it all that is
+ * printed. What holds the place cannot be written either. */
+static void hold_closed_streams(void)
+{
+#ifndef _WIN32
+    for (int stream = STDIN_FILENO; stream <= STDERR_FILENO; stream++)
+        if (fcntl(stream, F_GETFD) < 0 && open("/dev/null", O_RDONLY) < 0)
+            return;
+#endif
+}
+
 int main(int argc, char **argv)
 {
+    hold_closed_streams();
     disk_keep_line_ends();
     lua_State *L = luaL_newstate();
     if (!L) {

@@ -17,6 +17,7 @@ int open_processes(lua_State *L)
 #include <poll.h>
 #include <signal.h>
 #include <stdio.h>
+#include <string.h>
 #include <sys/time.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -167,11 +168,38 @@ static int processes_lock(lua_State *L)
     return 1;
 }
 
+static struct {
+    pid_t speaker; /* its copies inherit the handler, and say nothing */
+    char text[256];
+} last_words; /* NOLINT: a handler has nothing else to read */
+
+static void on_interrupt(int number)
+{
+    if (getpid() == last_words.speaker)
+        (void)!write(STDERR_FILENO, last_words.text, strlen(last_words.text));
+    (void)signal(number, SIG_DFL);
+    (void)raise(number);
+}
+
+static int processes_on_interrupt(lua_State *L)
+{
+    (void)snprintf(last_words.text, sizeof last_words.text, "%s", luaL_checkstring(L, 1));
+    last_words.speaker = getpid();
+    struct sigaction before;
+    if (sigaction(SIGINT, NULL, &before) == 0 && before.sa_handler != SIG_IGN)
+        (void)signal(SIGINT, on_interrupt);
+    return 0;
+}
+
 int open_processes(lua_State *L)
 {
-    static const luaL_Reg functions[] = {{"start", processes_start},   {"listen", processes_listen},
-                                         {"finish", processes_finish}, {"cores", processes_cores},
-                                         {"lock", processes_lock},     {NULL, NULL}};
+    static const luaL_Reg functions[] = {{"start", processes_start},
+                                         {"listen", processes_listen},
+                                         {"finish", processes_finish},
+                                         {"cores", processes_cores},
+                                         {"lock", processes_lock},
+                                         {"on_interrupt", processes_on_interrupt},
+                                         {NULL, NULL}};
     luaL_newlib(L, functions);
     return 1;
 }

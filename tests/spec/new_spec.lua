@@ -31,6 +31,23 @@ describe("wits new", function()
     has(wits "test games/tower/spec/sentry_spec.lua".out, "2 successes / 0 failures")
   end)
 
+  it("starts a project whose spec passes from inside its folder spec", function()
+    wits "new tower"
+    for _, words in ipairs { "", "sentry_spec.lua", "../spec" } do
+      has(shell(("cd tower/spec && '%s' test %s"):format(command.WITS, words)),
+        "2 successes / 0 failures")
+    end
+  end)
+
+  it("starts a project that finds its modules whatever its folder is called", function()
+    wits "new 'why?; so'"
+    has(wits "run 'why?; so'".out, "caught = true")
+    has(wits "test 'why?; so'".out, "2 successes / 0 failures")
+    has(wits "sweep 'why?; so' --seeds 1 --out a.csv".out, "1 run in a.csv")
+    write("why?; so/sentry.lua", "return return")
+    has(wits "run 'why?; so'".err, "why?; so/sentry.lua:1:")
+  end)
+
   it("adds to a folder that has other files", function()
     write("notes.txt", "mine")
     assert.equal(0, wits "new .".status)

@@ -41,6 +41,24 @@ describe("a sweep that is repeated", function()
     end)
   end
 
+  it("says once after Ctrl-C how to go on, and ends by that signal", function()
+    at.write("late.lua", [[
+      if os.getenv "SWEEP" and io.open "played" then
+        os.execute "kill -INT $SWEEP $PPID"
+        require "wits.cli.system".sleep(100)
+      end]])
+    for flag, hint in pairs { [""] = "", ["--restart"] = " without --restart" } do
+      os.remove(at.path .. "/played")
+      local out = at.shell(("sh -c 'SWEEP=$$ exec env --default-signal=INT \"$@\"' sh '%s' %s \z
+        --jobs 1 %s; echo status $?"):format(command.WITS, SWEEP, flag))
+      has(out, ("To go on, repeat the command%s\n"):format(hint))
+      has(out, "status 130")
+      assert.equal(1, select(2, out:gsub("interrupted", "")))
+    end
+    has(at.wits(SWEEP).err, "of the 6 runs already")
+    assert.equal(ROWS, at.rows "sums.csv")
+  end)
+
   it("comes to the same bytes wherever its journal was cut", function()
     at.wits(SWEEP .. " --jobs 3")
     local rows, journal = at.read "sums.csv", at.read "sums.csv.journal"

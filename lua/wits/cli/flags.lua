@@ -1,6 +1,7 @@
 -- Reads a command's words.
 
 local exit = require "wits.cli.exit"
+local files = require "wits.files"
 local native = require "wits.native"
 local system = require "wits.cli.system"
 
@@ -139,16 +140,51 @@ function flags.text(path, kind)
   return (text:gsub("^\u{FEFF}", ""))
 end
 
+---@class wits.cli.Format
+---@field name string such as "save"
+---@field opening string how each file of it begins
+
+---@type table<string, wits.cli.Format>
+flags.FORMATS = {
+  save = { name = "save", opening = "wits\0wld" },
+  recording = { name = "recording", opening = "WITSTAPE" },
+  qtable = { name = "qtable", opening = "wits-qtable" },
+  profile = { name = "profile", opening = '{"traceEvents"' },
+  import = { name = "imported script", opening = "-- Converted from the behavior3 tree" },
+}
+
+---An empty file, or one that is cut short, is of any format that it could be the start of.
+---@param path string
+---@param format wits.cli.Format
+---@return boolean
+local function may_be(path, format)
+  local stream <close> = io.open(path, "rb")
+  local there = (stream and stream:read(256) or ""):gsub("^\u{FEFF}", ""):gsub("^%s+", "")
+  return there:sub(1, #format.opening):lower() == format.opening:sub(1, #there):lower()
+end
+
 ---Refuses a file that could not be written, before the work that would be lost.
 ---@param flag string
 ---@param path string
-function flags.check_destination(flag, path)
-  local folder = path:match "^.*/" or "."
-  if system.kind(folder) ~= "folder" then
+---@param format? wits.cli.Format a file of any other is not replaced
+function flags.check_destination(flag, path, format)
+  local folder, target = path:match "^.*/" or ".", native.file_to_replace(path)
+  if path == "-" then
+    exit.refuse('%s needs the name of a file, and "-" does not stand for stdout here', flag)
+  elseif system.kind(folder) ~= "folder" then
     exit.refuse("%s %s: there is no folder %s", flag, path, folder)
-  elseif not native.file_to_replace(path) then
+  elseif not target then
     exit.refuse("%s %s is a folder or a device; name a file", flag, path)
+  elseif format and not may_be(path, format) then
+    exit.refuse("%s is there already, and is no %s; choose another file with %s", path,
+      format.name, flag)
   end
+  local stream, draft = files.open_draft(target --[[@as string]], io.open)
+  if not stream then
+    exit.refuse("%s %s cannot be written: %s", flag, path, draft)
+  end
+  assert(stream):close()
+  os.remove(draft)
 end
 
 return flags

@@ -47,7 +47,7 @@ local function main(words)
     exit.refuse("import needs Jansson, and this wits was built without it; install it (Debian: "
       .. "libjansson-dev), and build again")
   elseif given.out then
-    flags.check_destination("--out", given.out)
+    flags.check_destination("--out", given.out, flags.FORMATS.import)
   end
   local file = inputs[1]
   local conversion, mistake = behavior3.convert(read(file), {

@@ -46,7 +46,7 @@ local function find(name)
   end
   if name:find("^%-") then
     flags.unknown("flag", name, { "--help", "--version" }, "wits --help")
-  elseif name:find("%.lua$") then
+  elseif name:lower():find("%.lua$") then
     exit.refuse('no command "%s"; did you mean `wits run %s`?', name, name)
   end
   return flags.unknown("command", name, COMMANDS, "wits --help") --[[@as any]]

@@ -115,10 +115,10 @@ end
 ---@param arguments string[]
 ---@return wits.cli.Recording
 return function(given, arguments)
-  flags.check_destination("--record", given.record)
   if given.record:lower():find "%.lua$" then
     exit.refuse("--record would write over %s; name a recording, such as play.rec", given.record)
   end
+  flags.check_destination("--record", given.record, flags.FORMATS.recording)
   local self = setmetatable({ given = given, arguments = arguments, early = {} }, Recording)
   self.gate = { ask = function(question, real, ...) return self:answer(question, real(...)) end }
   function self.enter(file)

@@ -105,6 +105,22 @@ local function play(scene, given, watch, file)
   end
 end
 
+---@param given table<string, any> the flags
+local function check_distinct(given)
+  local writers = {}
+  for _, flag in ipairs { "save", "record", "profile" } do
+    local path = given[flag] and (native.file_to_replace(given[flag]) or given[flag])
+    if path then
+      path = path:gsub("^%./+", "")
+      if writers[path] then
+        exit.refuse("--%s and --%s both name %s; give each a file", writers[path], flag,
+          given[flag])
+      end
+      writers[path] = flag
+    end
+  end
+end
+
 ---@param words string[]
 ---@return integer status
 local function main(words)
@@ -124,14 +140,15 @@ local function main(words)
   elseif given.port and not given.inspect then
     exit.refuse("--port is for the inspector; add --inspect")
   elseif given.save then
-    flags.check_destination("--save", given.save)
+    flags.check_destination("--save", given.save, flags.FORMATS.save)
   end
   if given.profile then
-    flags.check_destination("--profile", given.profile)
     if not given.profile:lower():find "%.json$" then
       exit.refuse("--profile writes JSON; end the name of %s with .json", given.profile)
     end
+    flags.check_destination("--profile", given.profile, flags.FORMATS.profile)
   end
+  check_distinct(given)
   if given.seed then
     math.randomseed(given.seed)
   end

@@ -6,12 +6,45 @@ local system = require "wits.cli.system"
 
 local script = {}
 
+-- `package.path` has no way to write these in a folder's name, so other bytes stand for them.
+local STAND_INS = { ["?"] = "\1", [";"] = "\2" }
+local STOOD_FOR = { ["\1"] = "?", ["\2"] = ";" }
+
+---The Lua file that `require` would load.
+---@param name string
+---@return string? file
+---@return string first where it looks first
+function script.find_module(name)
+  local first
+  for template in package.path:gmatch "[^;]+" do
+    local file = template:gsub("%?", { ["?"] = (name:gsub("%.", "/")) }):gsub("[\1\2]", STOOD_FOR)
+    first = first or file
+    if system.kind(file) == "file" then
+      return file, first
+    end
+  end
+  return nil, first
+end
+
+---A searcher for the modules that Lua's own would miss.
+---@param name string
+---@return function? loader
+---@return string? file
+local function search_odd_folders(name)
+  local file = package.path:find "[\1\2]" and script.find_module(name)
+  if file then
+    local chunk, problem = loadfile(file)
+    return chunk or error(problem, 0), file
+  end
+end
+table.insert(package.searchers, 2, search_odd_folders)
+
 ---The value of `package.path` with which `require` finds the modules beside a file first.
 ---@param file string
 ---@param rest? string where to look next; by default, where it looks now
 ---@return string
 function script.search_path(file, rest)
-  local folder = file:gsub("^%./+", ""):match("^.*/") or ""
+  local folder = file:gsub("^%./+", ""):gsub("[?;]", STAND_INS):match("^.*/") or ""
   return ("%s?.lua;%s?/init.lua;%s"):format(folder, folder, rest or package.path)
 end
 
@@ -36,7 +69,13 @@ end
 ---@param file string
 ---@return string
 local function read_source(file)
-  return (flags.text(file, "Lua"):gsub("^#[^\r\n]*", ""))
+  local text = flags.text(file, "Lua")
+  if text:find("^" .. flags.FORMATS.recording.opening .. "%c") then
+    exit.refuse("%s is a recording, not a script; give it to wits replay, why or view", file)
+  elseif text:find("^" .. flags.FORMATS.save.opening) then
+    exit.refuse("%s is a save, not a script; name its scene, and give the save to --load", file)
+  end
+  return (text:gsub("^#[^\r\n]*", ""))
 end
 
 ---@param file string

@@ -192,6 +192,8 @@ local function play(path, given, arguments)
   if done > 0 then
     tell("%s has %d of the %d runs already", journal.path, done, total)
   end
+  processes.on_interrupt(("\nwits: interrupted; the finished runs are kept. To go on, repeat the "
+    .. "command%s\n"):format(given.restart and " without --restart" or ""))
   runs.play(file, journal, math.min(given.jobs or launcher.cores(), MAX_JOBS))
   if not share then
     return report.write(journal, out, given.plot, path)
@@ -215,7 +217,7 @@ local function main(words)
       exit.refuse("--merge needs the shards, as in `wits sweep --merge game.csv.shard-*`")
     end
     for _, path in ipairs(paths) do
-      if path:find "%.lua$" or system.kind(path .. "/main.lua") then
+      if path:lower():find "%.lua$" or system.kind(path .. "/main.lua") then
         exit.refuse("--merge needs only the shards; leave out the scene, %s", path)
       end
     end

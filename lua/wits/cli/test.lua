@@ -66,7 +66,8 @@ end
 ---@param file string
 ---@return string
 local function search_path(file)
-  local project = file:gsub("^%./+", ""):match "^(.*/)spec/"
+  local project = ("./" .. file):match "^%./(.*)%f[^/]spec/"
+    or (native.file_to_replace(file) or ""):match "^(.*/)spec/"
   return script.search_path(file, project and script.search_path(project))
 end
 
@@ -96,6 +97,8 @@ local function adapt_busted(run)
     local failed = run.started and not run.bad_input and exit.NO or exit.BAD_INPUT
     exit.now(code == 0 and exit.DONE or failed)
   end
+
+  need("busted.modules.files.lua").match = function(_, file) return file:lower():find "%.lua$" end
 
   local new_parser = need "busted.modules.cli"
   package.loaded["busted.modules.cli"] = function(options)

@@ -120,7 +120,7 @@ local function main(words)
   if #paths ~= 1 then
     exit.refuse("train needs one script or folder, as in `wits train game.lua --out game.qtable`")
   elseif given.out then
-    flags.check_destination("--out", given.out)
+    flags.check_destination("--out", given.out, flags.FORMATS.qtable)
   end
   math.randomseed(given.seed or 0)
   local scene, file = script.run(paths[1], arguments)

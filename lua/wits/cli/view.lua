@@ -122,7 +122,8 @@ end
 ---@param given string? by --out
 ---@return string
 local function destination(path, given)
-  local name = base_name(path):gsub("(.)%.%w*$", "%1")
+  local main = system.kind(path) == "folder" and native.file_to_replace(script.locate(path))
+  local name = main and main:match "([^/]+)/main%.lua$" or base_name(path):gsub("(.)%.%w*$", "%1")
   local out = given or (name:find "^%.*$" and "wits" or name) .. ".html"
   flags.check_destination("--out", out)
   local stream <close> = system.kind(out) and io.open(out, "rb") or nil

@@ -34,7 +34,7 @@ end
 ---is watched for beside the script.
 ---@param name string
 function Watch:notice(name)
-  local file = package.searchpath(name, package.path)
+  local file = script.find_module(name)
   self.modules[name] = file and true
   self:add(file or (self.file:match "^.*/" or "") .. name:gsub("%.", "/") .. ".lua")
 end

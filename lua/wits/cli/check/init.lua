@@ -85,7 +85,7 @@ local function scripts_in(folder, depth, list)
     local kind = system.kind(path)
     if kind == "folder" and not is_game and depth < FOLDER_DEPTH then
       scripts_in(path .. "/", depth + 1, list)
-    elseif kind == "file" and name:find "%.lua$" then
+    elseif kind == "file" and name:lower():find "%.lua$" then
       local text = flags.contents(path, "Lua")
       local is_wanted = name == "main.lua"
         or text:find(is_game and "wits%.brain%s*[{(]" or "%f[%w_]wits%f[^%w_]")
@@ -101,7 +101,7 @@ local function check_operand(run, operand)
   local kind = system.kind(operand)
   local paths = kind == "folder" and scripts_in(operand:gsub("/*$", "/", 1), 0, {}) or { operand }
   for _, path in ipairs(paths) do
-    if not (kind and path:find "_spec%.lua$") then -- a spec runs only under busted
+    if not (kind and path:lower():find "_spec%.lua$") then -- a spec runs only under busted
       attempt(run, function() check_script(run, path) end)
     end
   end

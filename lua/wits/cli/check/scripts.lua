@@ -54,7 +54,7 @@ local function loaded_by(file, folder)
   local paths = {}
   for _, name in ipairs(names) do
     local stem = name:gsub("%.", "/")
-    local forms = name:find "%.lua$" and { name, folder .. name }
+    local forms = name:lower():find "%.lua$" and { name, folder .. name }
       or { folder .. stem .. ".lua", folder .. stem .. "/init.lua", stem .. ".lua" }
     table.move(forms, 1, #forms, #paths + 1, paths)
   end
@@ -127,10 +127,11 @@ end
 ---@param text string
 ---@return boolean
 function Scripts:is_used_by(path, text)
-  local is_script, is_named = path:find "%.lua$", false
+  local is_script, is_named = path:lower():find "%.lua$", false
   for _, file in ipairs(self.files) do
     local name = file.path:match "[^/]*$"
-    is_named = is_named or text:find(is_script and name:gsub("%.lua$", "") or name, 1, true) ~= nil
+    local mention = is_script and name:gsub("%.[Ll][Uu][Aa]$", "") or name
+    is_named = is_named or text:find(mention, 1, true) ~= nil
   end
   if not (is_script and is_named) then
     return is_named
@@ -163,7 +164,7 @@ function Scripts:add_users()
     for path, text in next, others do
       if not self.by_path[path] and self:is_used_by(path, text) then
         others[path] = nil
-        if path:find "%.lua$" then
+        if path:lower():find "%.lua$" then
           self:add(path)
         else
           self:note_host(text)

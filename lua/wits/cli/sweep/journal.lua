@@ -5,8 +5,8 @@
 -- scene's files and rows, in any order. A damaged line counts as not written.
 
 local exit = require "wits.cli.exit"
-local flags = require "wits.cli.flags"
 local lines = require "wits.cli.sweep.lines"
+local native = require "wits.native"
 local plan = require "wits.cli.sweep.plan"
 local processes = require "wits.cli.processes"
 
@@ -75,7 +75,9 @@ end
 ---@param mode "read"|"write"
 ---@return wits.sweep.Journal
 function Journal.open(path, mode)
-  flags.check_destination("the journal", path)
+  if not native.file_to_replace(path) then
+    exit.refuse("the journal %s is a folder or a device; name a file", path)
+  end
   local stream, problem = io.open(path, mode == "read" and "rb" or "a+b")
   if not stream then
     exit.refuse("%s", problem)

@@ -4,6 +4,7 @@
 
 local native = require "wits.native"
 local options = require "wits.options"
+local script = require "wits.cli.script"
 local system = require "wits.cli.system"
 
 local sources = {}
@@ -84,8 +85,9 @@ local function spy_on_libraries(notice)
   spy(_G, "loadfile")
   spy(_G, "dofile")
   table.insert(package.searchers, 2, function(name)
-    notice((package.path:match "^[^;]*":gsub("%?", { ["?"] = (name:gsub("%.", "/")) })))
-    notice((package.searchpath(name, package.path) or package.searchpath(name, package.cpath)))
+    local found, first = script.find_module(name)
+    notice(first)
+    notice(found or (package.searchpath(name, package.cpath)))
   end)
 end
 
