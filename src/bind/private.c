@@ -97,8 +97,9 @@ static int furnish(lua_State *L)
     sandbox_open(L, &state->box, state->shared);
     wits_world_def def = state->box.def;
     def.allocate = NULL;
-    state->world = bind_new_world(L, &def);
-    lua_rawsetp(L, LUA_REGISTRYINDEX, state);
+    world *made = bind_new_world(L, &def);
+    lua_rawsetp(L, LUA_REGISTRYINDEX, state); /* if this fails, the collector frees the world */
+    state->world = made;
     bind_set_collector(state->world, collect);
     return 0;
 }
