@@ -35,7 +35,7 @@ local guard = wits.brain {
   tags = "guard",
   blackboard = {
     name = "guard", pos = vec(), facing = vec(1, 0), post = vec(), beat = vec(), -- the game writes
-    desired_velocity = vec(), mood = "calm",                                     -- the game reads
+    desired_velocity = vec(), mood = "calm", -- wits: ignore, as the game reads these
     target = wits.key "agent", lead = wits.key "vec",
   },
   senses = {

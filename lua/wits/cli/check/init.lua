@@ -72,6 +72,13 @@ local function attempt(run, body)
   end
 end
 
+---Whether it is the game's side of a LÖVE game, which only LuaJIT runs.
+---@param text string
+---@return boolean
+local function is_for_love(text)
+  return (text:find "require[%s(]*.wits_ffi" or text:find "function love%.") ~= nil
+end
+
 ---Lists a folder's scripts. In a game's folder those are its main.lua, and the files beside that
 ---which call wits.brain; in any other, all that name Wits, and those of the folders in it.
 ---@param folder string with its last slash
@@ -80,16 +87,17 @@ end
 ---@return string[] list
 local function scripts_in(folder, depth, list)
   local is_game = system.kind(folder .. "main.lua") == "file"
+    and not is_for_love(flags.contents(folder .. "main.lua", "Lua"))
   for _, name in ipairs(Scripts.list(folder)) do
     local path = folder .. name
     local kind = system.kind(path)
-    if kind == "folder" and not is_game and depth < FOLDER_DEPTH then
+    if kind == "folder" and not is_game and name ~= "wits_ffi" and depth < FOLDER_DEPTH then
       scripts_in(path .. "/", depth + 1, list)
     elseif kind == "file" and name:lower():find "%.lua$" then
       local text = flags.contents(path, "Lua")
       local is_wanted = name == "main.lua"
         or text:find(is_game and "wits%.brain%s*[{(]" or "%f[%w_]wits%f[^%w_]")
-      list[#list + 1] = is_wanted and path or nil
+      list[#list + 1] = is_wanted and not is_for_love(text) and path or nil
     end
   end
   return list
