@@ -1,5 +1,6 @@
 #include "persist/changes.h"
 
+#include "acts/acts.h"
 #include "base/hash.h"
 #include "core/blackboard.h"
 #include "core/steer.h"
@@ -121,7 +122,8 @@ static void sight_nested(observer *o, frame *f, const node *n, unsigned lane, ui
 /* `way` is a hash of the acts that lead to it. */
 static void sight_act(observer *o, frame *f, const node *n, unsigned lane, uint64_t way)
 {
-    way = way * GOLDEN_RATIO_64 + n->index + (n->name ? n->name->hash : map_address(n->kind));
+    uint64_t kind = (uintptr_t)n->kind - (uintptr_t)&wait_kind; /* the same in every process */
+    way = way * GOLDEN_RATIO_64 + n->index + (n->name ? n->name->hash : kind);
     uint32_t id = agent_id(f->block->handles[lane]);
     sighting *seen = is_telling(n) ? sight(o, ASPECT_ACT, id, way) : NULL;
     if (seen && !seen->name) {
