@@ -50,6 +50,6 @@ bool scan_number(const char *string, double *value)
     for (int i = 0; i < (power < 0 ? -power : power); i++)
         scale *= 10;
     *value = (negative ? 0 - digits : digits);
-    *value = power < 0 ? *value / scale : *value * scale;
+    *value = power < 0 || digits == 0 ? *value / scale : *value * scale;
     return any && *at == '\0';
 }

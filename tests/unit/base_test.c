@@ -5,6 +5,7 @@
 #include "base/slab.h"
 #include "base/symbol.h"
 #include "base/text.h"
+#include "formats/scan.h"
 #include "suite.h"
 
 #include <math.h>
@@ -238,8 +239,18 @@ START_TEST(every_set_of_kernels_agrees_with_a_plain_loop)
 }
 END_TEST
 
-SUITE("base", a_map_agrees_with_an_array, a_heap_gives_the_least_after_any_removal,
-      equal_strings_are_one_symbol_while_it_is_held, text_grows_or_is_cut_short,
-      a_number_is_written_as_printf_writes_it, a_fault_suggests_only_a_near_name,
-      the_limit_binds_only_when_asked_to, a_slab_keeps_its_pieces_apart_and_gives_its_pages_back,
+START_TEST(a_files_number_is_read_whatever_its_exponent)
+{
+    double read;
+    ck_assert(scan_number("-2.5e2", &read) && read == -250);
+    ck_assert(scan_number("0e999", &read) && read == 0);
+    ck_assert(scan_number("1e-999", &read) && read == 0);
+}
+END_TEST
+
+SUITE("base", a_files_number_is_read_whatever_its_exponent, a_map_agrees_with_an_array,
+      a_heap_gives_the_least_after_any_removal, equal_strings_are_one_symbol_while_it_is_held,
+      text_grows_or_is_cut_short, a_number_is_written_as_printf_writes_it,
+      a_fault_suggests_only_a_near_name, the_limit_binds_only_when_asked_to,
+      a_slab_keeps_its_pieces_apart_and_gives_its_pages_back,
       every_set_of_kernels_agrees_with_a_plain_loop)
