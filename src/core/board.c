@@ -34,9 +34,18 @@ const key *board_add_key(world *w, board *to, symbol *name, wits_type type, valu
     return added;
 }
 
-void board_wake(world *w, const board *of)
+/* Only a visit to its block undoes an agent's waking, and newcomers are woken as they join. So once
+ * a large squad has been woken in a visit, the members in other blocks need no more. */
+void board_wake(world *w, board *of)
 {
     w->changes += of == &w->board;
+    if (of->members.count > LANE_COUNT && of->woken_in == w->visits + 1) {
+        EACH_LANE (lane, w->visited ? w->visited->live : 0)
+            if (seat_squad((seat){w->visited, lane}) == of)
+                seat_disturb((seat){w->visited, lane});
+        return;
+    }
+    of->woken_in = w->visits + 1;
     for (uint32_t i = 0; i < of->members.count; i++)
         seat_disturb(seat_of_living(w, of->members.items[i]));
 }

@@ -14,6 +14,7 @@ typedef struct board {
     /* Of a squad's: */
     symbol *title;             /* as errors name it: `squad "red"` */
     ARRAY(wits_agent) members; /* living, in joining order */
+    uint64_t woken_in;         /* the world's `visits` plus 1, when they were last all woken */
 
     /* Sees each value that is about to be written. It may change it, or refuse it with a fault. */
     bool (*vet)(world *w, struct board *self, const key *of, value *given);
@@ -22,7 +23,8 @@ typedef struct board {
 /* An agent's tie to its squad. */
 typedef struct {
     board *squad;      /* NULL: none */
-    uint32_t position; /* among the members */
+    uint64_t joined;   /* rises along the members */
+    uint32_t position; /* among them, when squad_position last looked */
     uint32_t moves;    /* how often it has joined or left one */
 } membership;
 
@@ -36,7 +38,7 @@ static inline const char *board_title(const board *of)
 const key *board_add_key(world *w, board *to, symbol *name, wits_type type, value initial);
 
 /* Wakes whoever may have tested it: a squad's members, or all who listen to the world. */
-void board_wake(world *w, const board *of);
+void board_wake(world *w, board *of);
 
 /* Its keys, by name. Loading, a key that the board lacks is declared, but for the world's board. */
 void board_keep(archive *a, board *of);

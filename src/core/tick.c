@@ -157,6 +157,12 @@ static lanes still_solo(block *home)
     return home->solo;
 }
 
+static void set_visited(world *w, block *home)
+{
+    w->visited = home;
+    w->visits++;
+}
+
 static void visit(world *w, block *home, uint32_t *spare_turns)
 {
     lanes due = ALL_LANES;
@@ -166,12 +172,14 @@ static void visit(world *w, block *home, uint32_t *spare_turns)
         ring_alarms(w, home);
     if (awake_in(w, home) || w->tick_path == WITS_TICK_PLAIN) {
         frame f = frame_of(home);
+        set_visited(w, home);
         home->stale = 0;
         due &= able_in(w, home);
         if (!home->population->batches || (home->solo && still_solo(home)))
             run_singly(&f, due, spare_turns);
         else if ((due = admitted(home, due & home->awake, spare_turns)))
             take_turn(&f, due);
+        set_visited(w, NULL);
     }
     if (home->pace)
         pace_close(home);

@@ -67,6 +67,8 @@ struct wits_world {
     number_pool places; /* by the low half of a handle: block number * 64 + lane */
     ARRAY(block *) blocks;
     ARRAY(population *) populations;
+    block *visited;     /* whose agents are taking their turns, or NULL */
+    uint64_t visits;    /* how often that has changed */
     block *first_moved; /* lists each block that has `moved` lanes */
     map population_by_brain;
     ARRAY(request) requests;

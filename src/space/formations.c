@@ -154,8 +154,7 @@ bool formation_place(seat at, wits_vec *place)
     anchor from;
     if (!of || !find_anchor(w, of, &from))
         return false;
-    uint32_t own = seat_extras(at)->member.position;
-    uint32_t leaders = seat_extras(squad_leader(w, of))->member.position;
+    uint32_t own = squad_position(at), leaders = squad_position(squad_leader(w, of));
     *place = from.pos;
     if (own == leaders)
         return true;

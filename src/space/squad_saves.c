@@ -52,7 +52,7 @@ static void keep_members(archive *a, squad *of)
             continue;
         membership *tie = &seat_extras(at)->member;
         if (array_push(a->world->mem, &of->board.members, member) || archive_no_memory(a))
-            *tie = (membership){&of->board, i, tie->moves};
+            *tie = (membership){&of->board, i, i, tie->moves};
     }
 }
 

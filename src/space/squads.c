@@ -176,17 +176,25 @@ squad *squad_named(const world *w, const char *name)
     return NULL;
 }
 
-static void set_membership(seat at, board *squad_board, uint32_t position)
+static membership *tie_at(const world *w, const board *of, uint32_t position)
+{
+    return &seat_extras(seat_of_living(w, of->members.items[position]))->member;
+}
+
+/* With a squad, the agent is about to be its last member. */
+static void set_membership(seat at, board *to)
 {
     membership *tie = &seat_extras(at)->member;
-    *tie = (membership){squad_board, position, tie->moves + 1};
+    uint32_t count = to ? to->members.count : 0;
+    uint64_t joined = count ? tie_at(at.block->world, to, count - 1)->joined + 1 : 0;
+    *tie = (membership){to, joined, count, tie->moves + 1};
     seat_disturb(at);
 }
 
 void squad_disband(world *w, squad *gone)
 {
     for (uint32_t i = 0; i < gone->board.members.count; i++)
-        set_membership(seat_of_living(w, gone->board.members.items[i]), NULL, 0);
+        set_membership(seat_of_living(w, gone->board.members.items[i]), NULL);
     squad_service *all = service_of(w);
     uint32_t at = index_of(all, gone->number);
     array_remove(&all->squads, at);
@@ -200,17 +208,30 @@ static void count_members(world *w, squad *of)
     store(w, of, of->keys[SQUAD_SIZE], (value){WITS_INTEGER, {.integer = of->board.members.count}});
 }
 
+uint32_t squad_search_position(seat member)
+{
+    membership *tie = &seat_extras(member)->member;
+    const board *of = tie->squad;
+    uint32_t low = 0, high = of->members.count;
+    while (low < high) {
+        uint32_t middle = low + (high - low) / 2;
+        if (tie_at(member.block->world, of, middle)->joined < tie->joined)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return tie->position = low;
+}
+
 void squad_leave(seat at)
 {
     world *w = at.block->world;
     squad *from = squad_of(at);
     if (!from)
         return;
-    uint32_t position = seat_extras(at)->member.position;
+    uint32_t position = squad_position(at);
     array_remove(&from->board.members, position);
-    for (uint32_t i = position; i < from->board.members.count; i++)
-        seat_extras(seat_of_living(w, from->board.members.items[i]))->member.position = i;
-    set_membership(at, NULL, 0);
+    set_membership(at, NULL);
     tokens_revoke(w, &from->tokens, seat_agent(at));
     count_members(w, from);
     if (seat_equal(squad_leader(w, from), at)) {
@@ -245,7 +266,7 @@ bool squad_join(squad *to, seat at)
         return fault_no_memory(&w->fault);
     tokens_revoke(w, tokens_of(at), seat_agent(at));
     squad_leave(at);
-    set_membership(at, &to->board, to->board.members.count);
+    set_membership(at, &to->board);
     to->board.members.items[to->board.members.count++] = seat_agent(at);
     count_members(w, to);
     if (leads)

@@ -58,6 +58,18 @@ static inline value squad_read(const world *w, const squad *of, squad_key which)
 /* No seat while it is empty. */
 seat squad_leader(const world *w, const squad *of);
 
+/* A member's place in the joining order, from 0. Those behind one who leaves are not told, so they
+ * have to search once. */
+uint32_t squad_search_position(seat member);
+
+static inline uint32_t squad_position(seat member)
+{
+    const membership *tie = &seat_extras(member)->member;
+    bool unmoved = tie->position < tie->squad->members.count &&
+                   tie->squad->members.items[tie->position] == seat_agent(member);
+    return unmoved ? tie->position : squad_search_position(member);
+}
+
 /* The agent leaves any other squad. On failure nothing has changed. */
 bool squad_join(squad *to, seat at);
 void squad_leave(seat at);

@@ -21,8 +21,8 @@ typedef struct {
 
 typedef struct {
     ARRAY(token_pool) pools;
-    const board *sharers; /* through which they are woken */
-    bool tested;          /* someone has asked since the last change */
+    board *sharers; /* through which they are woken */
+    bool tested;    /* someone has asked since the last change */
 } token_box;
 
 /* NULL if there is none. It lasts until the next call of the second, which gives NULL when out of
