@@ -18,10 +18,7 @@ static double *timer_of(const frame *f, const node *n, unsigned lane)
     if (!def->timer)
         return &((cooldown_state *)act_state(f, n, lane))->ready_at;
     agent_extras *extras = seat_extras((seat){f->block, lane});
-    for (uint32_t i = 0; extras && i < extras->cooldowns.count; i++)
-        if (extras->cooldowns.items[i].name == def->timer)
-            return &extras->cooldowns.items[i].time;
-    return NULL;
+    return extras ? named_times_find(&extras->cooldowns, def->timer) : NULL;
 }
 
 static void begin_cooling(frame *f, const node *n, lanes set)
@@ -33,14 +30,11 @@ static void begin_cooling(frame *f, const node *n, lanes set)
     EACH_LANE (lane, set) {
         double *own = timer_of(f, n, lane);
         agent_extras *extras = own ? NULL : seat_make_extras((seat){f->block, lane});
-        if (own) {
+        if (own)
             *own = ready_at;
-        } else if (extras && array_reserve(f->world->mem, &extras->cooldowns, 1)) {
-            extras->cooldowns.items[extras->cooldowns.count++] =
-                (named_time){symbol_hold(def->timer), ready_at};
-        } else {
+        else if (!extras ||
+                 !named_times_add(f->world->mem, &extras->cooldowns, def->timer, ready_at))
             act_no_memory(f, n, lane);
-        }
     }
 }
 

@@ -39,6 +39,28 @@ static void retire(lua_State *L)
     lua_rawset(L, 2);
 }
 
+/* Pushes the set of the brains' names. Returns one that comes twice, or NULL. */
+static const symbol *push_names(lua_State *L, const known_mind *minds, uint32_t count)
+{
+    const symbol *twice = NULL;
+    lua_newtable(L);
+    for (uint32_t i = 0; i < count; i++, lua_pop(L, 1)) {
+        if (lua_rawgetp(L, -1, minds[i].mind->name) != LUA_TNIL && !twice)
+            twice = minds[i].mind->name;
+        lua_pushboolean(L, true);
+        lua_rawsetp(L, -3, minds[i].mind->name);
+    }
+    return twice;
+}
+
+/* With such a set on top. */
+static bool is_named(lua_State *L, const population *members)
+{
+    bool named = lua_rawgetp(L, -1, members->brain->name) != LUA_TNIL;
+    lua_pop(L, 1);
+    return named;
+}
+
 typedef struct {
     world *world;
     const reload_request *asked;
@@ -51,14 +73,15 @@ static int prepare_succession(lua_State *L)
     const succession_job *job = lua_touserdata(L, 1);
     world *w = job->world;
     push_succession(L, w);
+    push_names(L, job->asked->brains, job->asked->brain_count);
+    for (uint32_t i = 0; i < w->populations.count; i++) {
+        if (is_named(L, w->populations.items[i])) {
+            push_program_handle(L, w->populations.items[i]->brain->program);
+            retire(L);
+        }
+    }
     for (uint32_t i = 0; i < job->asked->brain_count; i++, lua_settop(L, 2)) {
         const symbol *name = job->asked->brains[i].mind->name;
-        for (uint32_t group = 0; group < w->populations.count; group++) {
-            if (w->populations.items[group]->brain->name == name) {
-                push_program_handle(L, w->populations.items[group]->brain->program);
-                retire(L);
-            }
-        }
         if (lua_getfield(L, 2, name->bytes) == LUA_TUSERDATA) {
             retire(L);
         } else {
@@ -116,7 +139,7 @@ static bool read_finish(lua_State *L)
     return finish;
 }
 
-/* Turns BRAINS into a list, and pushes MINDS, which are yet to be anchored. */
+/* Turns BRAINS into a list, and pushes MINDS, which are yet to be anchored, and their names. */
 static uint32_t list_minds(lua_State *L)
 {
     if (!lua_istable(L, BRAINS) || !lua_rawlen(L, BRAINS)) {
@@ -132,22 +155,22 @@ static uint32_t list_minds(lua_State *L)
         minds[i] = (known_mind){bind_to_brain(L, -1)};
         if (!minds[i].mind)
             raise_wrong_type(L, -1, "what reload is given", "a brain or a list of brains");
-        for (uint32_t other = 0; other < i; other++)
-            if (minds[other].mind->name == minds[i].mind->name)
-                raise_error(L, "reload is given two brains named \"%s\"",
-                            minds[i].mind->name->bytes);
     }
+    const symbol *twice = push_names(L, minds, count);
+    if (twice)
+        raise_error(L, "reload is given two brains named \"%s\"", twice->bytes);
     return count;
 }
 
-static bool has_namesake(world *w, const brain *mind)
+/* With the names on top. The fault speaks of the first brain. */
+static bool has_namesake(lua_State *L, world *w, const brain *first)
 {
-    nearest search = {mind->name->bytes};
-    for (uint32_t i = 0; i < w->populations.count; i++) {
-        if (w->populations.items[i]->brain->name == mind->name)
+    for (uint32_t i = 0; i < w->populations.count; i++)
+        if (is_named(L, w->populations.items[i]))
             return true;
+    nearest search = {first->name->bytes};
+    for (uint32_t i = 0; i < w->populations.count; i++)
         nearest_offer(&search, w->populations.items[i]->brain->name->bytes);
-    }
     fault_set(&w->fault, WITS_ERROR_ARGUMENT,
               "cannot reload: the world has had no agent of a brain \"%.80s\"", search.wanted);
     fault_suggest(&w->fault, &search);
@@ -178,13 +201,13 @@ static int reload(lua_State *L, bool strict)
 {
     world *w = self_world(L);
     lua_settop(L, OPTIONS);
-    bool finish = read_finish(L), known = !strict;
+    bool finish = read_finish(L);
     anchoring job = {w, .count = list_minds(L)};
     job.minds = lua_touserdata(L, MINDS);
     if (!world_can_reload(w))
         raise_fault(L, &w->fault);
-    for (uint32_t i = job.count; i-- > 0 && !known;)
-        known = has_namesake(w, job.minds[i].mind);
+    bool known = !strict || has_namesake(L, w, job.minds[0].mind);
+    lua_settop(L, MINDS);
     before_scripts(L, w);
     lua_newtable(L);
     lua_pushcfunction(L, anchor);

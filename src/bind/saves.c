@@ -4,6 +4,8 @@
 #include "bind/reload.h"
 #include "bind/sandbox.h"
 
+#include <stdlib.h>
+
 static void collect(world *w)
 {
     lua_gc(handle_of(w)->aide, LUA_GCCOLLECT);
@@ -192,6 +194,25 @@ static void offer(lua_State *L)
     lua_rawseti(L, OFFERED, (lua_Integer)lua_rawlen(L, OFFERED) + 1);
 }
 
+static int by_bytes(const void *a, const void *b)
+{
+    return strcmp(*(const char *const *)a, *(const char *const *)b);
+}
+
+/* Counts the names in GIVEN, and lists them unless `names` is NULL, up to `most`. */
+static size_t list_names(lua_State *L, const char **names, size_t most)
+{
+    size_t count = 0;
+    for (lua_pushnil(L); lua_next(L, GIVEN); lua_pop(L, 1)) {
+        if (lua_type(L, -2) != LUA_TSTRING || count == most)
+            continue;
+        if (names)
+            names[count] = lua_tostring(L, -2);
+        count++;
+    }
+    return count;
+}
+
 /* One, a list, or a table by name, whose entries are taken in the order of their names. */
 static void list_offered(lua_State *L)
 {
@@ -205,18 +226,15 @@ static void list_offered(lua_State *L)
     }
     for (lua_Integer i = 1; lua_rawgeti(L, GIVEN, i) != LUA_TNIL; i++)
         offer(L);
-    for (const char *last = NULL, *next = NULL;; last = next, next = NULL) {
-        lua_settop(L, OFFERED);
-        for (lua_pushnil(L); lua_next(L, GIVEN); lua_pop(L, 1)) {
-            const char *name = lua_type(L, -2) == LUA_TSTRING ? lua_tostring(L, -2) : NULL;
-            if (name && (!last || strcmp(name, last) > 0) && (!next || strcmp(name, next) < 0))
-                next = name;
-        }
-        if (!next)
-            return;
-        lua_getfield(L, GIVEN, next);
+    size_t count = list_names(L, NULL, SIZE_MAX);
+    const char **names = (const char **)lua_newuserdatauv(L, count * sizeof *names, 0);
+    count = list_names(L, names, count);
+    qsort((void *)names, count, sizeof *names, by_bytes);
+    for (size_t i = 0; i < count; i++) {
+        lua_getfield(L, GIVEN, names[i]);
         offer(L);
     }
+    lua_settop(L, OFFERED);
 }
 
 typedef struct {

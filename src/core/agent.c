@@ -45,9 +45,7 @@ static void free_extras(world *w, seat at)
     post_forget(at);
     commands_forget(at);
     complaints_forget(at);
-    for (uint32_t i = 0; i < extras->cooldowns.count; i++)
-        symbol_drop(extras->cooldowns.items[i].name);
-    array_free(w->mem, &extras->cooldowns);
+    named_times_free(w->mem, &extras->cooldowns);
     map_free(w->mem, &extras->notes);
     map_free(w->mem, &extras->instances);
     memory_free(w->mem, extras, sizeof *extras);

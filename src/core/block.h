@@ -4,17 +4,13 @@
 #define WITS_CORE_BLOCK_H
 
 #include "core/board.h"
+#include "core/named_times.h"
 #include "core/program.h"
 
 typedef struct {
     symbol *name;
     value payload;
 } event;
-
-typedef struct {
-    symbol *name;
-    double time;
-} named_time;
 
 /* What `job.x` reads: a value for each of the keys. See jobs/board.h. */
 struct job_arguments {
@@ -27,7 +23,7 @@ typedef struct {
     map loose;          /* by name: loose_key */
     map timers;         /* by event name: timer */
     ARRAY(event) inbox; /* for the coming turn */
-    ARRAY(named_time) cooldowns;
+    named_times cooldowns;
     struct instance *parked;
     ARRAY(struct keepsake) keepsakes; /* parked instances that a load has brought */
     map complaints;                   /* by route: complaint */

@@ -93,8 +93,10 @@ uint64_t hash_agent(world *w, seat at)
     uint32_t cursor = 0;
     for (const loose_key *each; extras && (each = map_next(&extras->loose, &cursor));)
         hash += hash_key(w, each->name, value_alive(w, each->held));
-    for (uint32_t i = 0; extras && i < extras->cooldowns.count; i++)
-        hash += hash_number(extras->cooldowns.items[i].name->hash, extras->cooldowns.items[i].time);
+    for (uint32_t i = 0; extras && i < extras->cooldowns.list.count; i++) {
+        const named_time *each = &extras->cooldowns.list.items[i];
+        hash += hash_number(each->name->hash, each->time);
+    }
     hash = chores_hash(at, post_hash_agent(at, hash));
     frame f = frame_of(home);
     return f.program->root ? hash_act(&f, f.program->root, at.lane, hash) : hash;

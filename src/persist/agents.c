@@ -46,22 +46,47 @@ static void suggest_brain(archive *a, const symbol *wanted)
     fault_suggest(&a->fault, &search);
 }
 
+/* An offered brain, in a list of those with its name. */
+typedef struct namesake {
+    known_mind offered;
+    struct namesake *next;
+} namesake;
+
+static bool list_namesakes(archive *a)
+{
+    save *s = a->save;
+    known_mind each;
+    uint32_t count = 0;
+    while (offered_brain(a, count, &each))
+        count++;
+    while (count && offered_brain(a, --count, &each)) {
+        uint64_t name = map_address(each.mind->name);
+        namesake *first = arena_alloc(&s->room, sizeof *first);
+        if (first)
+            *first = (namesake){each, map_get(&s->namesakes, name)};
+        if (!first || !map_put(a->world->mem, &s->namesakes, name, first))
+            return archive_no_memory(a);
+    }
+    return true;
+}
+
 /* Of the free brains with that name, the first that is unchanged, or else the first. */
 static known_mind find_brain(archive *a, const outline *was, bool needed)
 {
-    known_mind each, found = {0};
-    bool taken = false;
-    for (uint32_t i = 0; offered_brain(a, i, &each); i++) {
-        if (each.mind->name != was->brain)
+    known_mind found = {0};
+    if (!a->save->namesakes.count && !list_namesakes(a))
+        return found;
+    namesake *first = map_get(&a->save->namesakes, map_address(was->brain));
+    for (namesake *each = first; each; each = each->next) {
+        while (each->next && is_taken(a, each->next->offered.mind))
+            each->next = each->next->next; /* so that no later search passes it */
+        if (is_taken(a, each->offered.mind))
             continue;
-        if (is_taken(a, each.mind))
-            taken = true;
-        else if (program_print(each.mind->program) == was->print)
-            return each;
-        else if (!found.mind)
-            found = each;
+        if (program_print(each->offered.mind->program) == was->print)
+            return each->offered;
+        found = found.mind ? found : each->offered;
     }
-    if (!found.mind && needed && taken) {
+    if (!found.mind && needed && first) {
         archive_fail(a, WITS_ERROR_ARGUMENT,
                      "the save has more brains named \"%.80s\" than the load was given; give each "
                      "brain its own name",
@@ -276,6 +301,19 @@ static void keep_loose(archive *a, seat at)
     }
 }
 
+static void keep_cooldowns(archive *a, named_times *all)
+{
+    uint32_t count = archive_length(a, all->list.count, 9);
+    for (uint32_t i = 0; i < count && !a->failed; i++) {
+        named_time read = {0}, *each = a->loading ? &read : &all->list.items[i];
+        archive_name(a, &each->name);
+        archive_time(a, &each->time);
+        if (a->loading && !a->failed && !named_times_add(a->world->mem, all, read.name, read.time))
+            archive_no_memory(a);
+        symbol_drop(read.name);
+    }
+}
+
 static void keep_extras(archive *a, seat at)
 {
     agent_extras *extras = seat_make_extras(at);
@@ -285,11 +323,7 @@ static void keep_extras(archive *a, seat at)
     }
     keep_loose(a, at);
     post_keep_agent(a, at);
-    archive_array(a, &extras->cooldowns, 9);
-    for (uint32_t i = 0; i < extras->cooldowns.count; i++) {
-        archive_name(a, &extras->cooldowns.items[i].name);
-        archive_time(a, &extras->cooldowns.items[i].time);
-    }
+    keep_cooldowns(a, &extras->cooldowns);
     complaints_keep(a, at);
     keepsakes_keep(a, at);
     archive_place(a, "agent %" PRIu32 ": a target", agent_id(seat_agent(at)));
@@ -311,7 +345,7 @@ static bool has_parked(archive *a, const agent_extras *of)
 static bool has_extras(archive *a, const agent_extras *of)
 {
     return of && (has_parked(a, of) || of->loose.count || of->timers.count || of->inbox.count ||
-                  of->cooldowns.count || of->complaints.count || of->keepsakes.count);
+                  of->cooldowns.list.count || of->complaints.count || of->keepsakes.count);
 }
 
 /* ---- Blocks ---- */

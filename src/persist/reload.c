@@ -80,21 +80,19 @@ static bool has_agents(const population *members)
 
 /* Of the populations with its name, the one with agents gets the brain, or else the last. The
  * others get none, and so are dropped. */
-static bool hand_out(world *w, const known_mind *new_mind, successor *successors)
+static bool hand_out(world *w, const known_mind *new_mind, successor *successors, successor *first)
 {
     successor *heir = NULL;
     bool living = false;
-    for (uint32_t i = 0; i < w->populations.count; i++) {
-        const population *members = w->populations.items[i];
-        if (members->brain->name != new_mind->mind->name)
-            continue;
+    for (successor *each = first; each; each = each->namesake) {
+        const population *members = w->populations.items[each - successors];
         if (living && has_agents(members))
             return fault_set(&w->fault, WITS_ERROR_STATE,
                              "cannot reload: the world has agents of two brains named \"%.80s\"; "
                              "give each its own `name`",
                              members->brain->name->bytes);
-        successors[i] = (successor){0};
-        heir = living ? heir : &successors[i];
+        *each = (successor){.namesake = each->namesake};
+        heir = living ? heir : each;
         living = living || has_agents(members);
     }
     if (heir)
@@ -105,16 +103,23 @@ static bool hand_out(world *w, const known_mind *new_mind, successor *successors
 static bool plan_succession(const reloading *r, successor *successors)
 {
     world *w = r->world;
-    for (uint32_t i = 0; i < w->populations.count; i++) {
+    map by_name = {0};
+    bool planned = true;
+    for (uint32_t i = w->populations.count; planned && i-- > 0;) {
         const population *members = w->populations.items[i];
-        successors[i] = (successor){{members->brain, members->keep}, .threads_go_on = true};
+        uint64_t name = map_address(members->brain->name);
+        successors[i] = (successor){
+            {members->brain, members->keep}, .threads_go_on = true, map_get(&by_name, name)};
+        planned = map_put(w->mem, &by_name, name, &successors[i]) || fault_no_memory(&w->fault);
     }
-    for (uint32_t i = 0; i < r->asked->brain_count; i++)
-        if (!hand_out(w, &r->asked->brains[i], successors))
-            return false;
+    for (uint32_t i = 0; planned && i < r->asked->brain_count; i++) {
+        const known_mind *each = &r->asked->brains[i];
+        planned = hand_out(w, each, successors, map_get(&by_name, map_address(each->mind->name)));
+    }
+    map_free(w->mem, &by_name);
     for (uint32_t i = 0; i < w->populations.count; i++)
         successors[i].threads_go_on |= r->asked->finish;
-    return true;
+    return planned;
 }
 
 /* ---- The whole ---- */

@@ -59,6 +59,7 @@ static bool save_end(save *s)
     archive_free(&s->tables);
     array_free(w->mem, &s->qtables);
     map_free(w->mem, &s->brains);
+    map_free(w->mem, &s->namesakes);
     map_free(w->mem, &s->endings);
     map_free(w->mem, &s->postponed);
     arena_free(&s->room);

@@ -23,9 +23,10 @@ typedef struct {
 } saved_program;
 
 /* What a population gets in a reload. With no brain it is dropped. */
-typedef struct {
+typedef struct successor {
     known_mind given;
     bool threads_go_on;
+    struct successor *namesake; /* that of the next population whose old brain has the same name */
 } successor;
 
 typedef struct reload_state {
@@ -61,6 +62,7 @@ typedef struct save {
     size_t size, acts_read;
     section sections[SECTION_LIMIT];
     uint32_t section_count;
+    map namesakes;             /* by name: the offered brains; see agents.c */
     const outline *sought;     /* the nested act that is being found again */
     map endings;               /* the acts that must end once the load is accepted: see acts.c */
     map postponed;             /* by act_lane_key: the nested acts of ACT_RENESTS_LATE */
