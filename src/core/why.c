@@ -7,7 +7,7 @@
 
 text *explain_begin(explainer *x, const frame *f, const node *n)
 {
-    clause begun = {act_bits_of(f, n), (uint32_t)x->words.length};
+    clause begun = {act_bits_of(f, n), f->state, (uint32_t)x->words.length};
     x->cut |= !array_push(x->words.mem, &x->reasons, begun);
     return &x->words;
 }

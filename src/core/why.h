@@ -9,6 +9,7 @@
 /* One clause of the answer. */
 typedef struct {
     const act_bits *act;
+    const char *state;        /* of the act's frame */
     uint32_t from;            /* where its words begin; they end where the next one's do */
     const formula *condition; /* if it is about one */
     bool held, as_tested;

@@ -132,20 +132,42 @@ static void put_reason(camera *c, pen *p, const frame *f, uint32_t index)
     pen_close(p, '}');
 }
 
+static bool link_reasons(camera *c)
+{
+    encoder *e = c->encoder;
+    if (!encoder_check(e, array_reserve(&e->mem, &c->links, c->reasons.reasons.count)))
+        return false;
+    for (uint32_t i = c->reasons.reasons.count; i-- > 0;) {
+        uint64_t state = map_address(c->reasons.reasons.items[i].state);
+        c->links.items[i] = (reason_link){.next = numbered(&c->first_reasons, state)};
+        number_as(e, &c->first_reasons, state, i + 1);
+    }
+    return !e->failed;
+}
+
+static void unlink_reasons(camera *c)
+{
+    for (uint32_t i = 0; i < c->reasons.reasons.count; i++)
+        map_remove(&c->first_reasons, map_address(c->reasons.reasons.items[i].state));
+}
+
 /* Each reason is taken while the frame of its act is at hand, as its condition reads from that. */
 static void take_reasons_in(camera *c, const frame *f, mount in)
 {
-    for (uint32_t i = 0; i < c->reasons.reasons.count; i++) {
-        const act_bits *bits = c->reasons.reasons.items[i].act;
-        size_t offset = (uintptr_t)bits - (uintptr_t)f->state;
-        if (offset >= f->program->state_size)
-            continue;
-        uint32_t place = 0;
-        for (uint32_t before = 0; before < i; before++)
-            place += c->reasons.reasons.items[before].act == bits;
-        c->reason_acts.items[i] = mount_act(in, offset);
-        put_reason(c, encoder_pen(c->encoder), f, i);
-        set(c, c->names.reason, c->reason_acts.items[i], place);
+    encoder *e = c->encoder;
+    uint32_t next = numbered(&c->first_reasons, map_address(f->state));
+    uint32_t acts = in.of->positions.count;
+    if (!next || e->failed || !encoder_check(e, array_reserve(&e->mem, &c->places, acts)))
+        return;
+    memset(c->places.items, 0, acts * sizeof *c->places.items);
+    while (next) {
+        uint32_t i = next - 1;
+        uint32_t act =
+            mount_act(in, (size_t)((const char *)c->reasons.reasons.items[i].act - f->state));
+        c->links.items[i].act = act;
+        put_reason(c, encoder_pen(e), f, i);
+        set(c, c->names.reason, act, c->places.items[act - in.root]++);
+        next = c->links.items[i].next;
     }
 }
 
@@ -159,7 +181,7 @@ static void take_why(camera *c, seat at)
     pen_open(p, '[');
     pen_bytes(p, text_string(&c->heading), c->heading.length);
     for (uint32_t i = 0; i < c->reasons.reasons.count; i++)
-        pen_number(p, c->reason_acts.items[i]);
+        pen_number(p, c->links.items[i].act);
     pen_close(p, ']');
     set(c, c->names.why, 0, 0);
 }
@@ -250,7 +272,9 @@ void camera_begin(camera *c, encoder *e, cast *all, world *w)
 void camera_free(camera *c)
 {
     array_free(&c->encoder->mem, &c->statuses);
-    array_free(&c->encoder->mem, &c->reason_acts);
+    array_free(&c->encoder->mem, &c->links);
+    array_free(&c->encoder->mem, &c->places);
+    map_free(&c->encoder->mem, &c->first_reasons);
     explainer_free(&c->reasons);
     text_free(&c->heading);
 }
@@ -263,10 +287,11 @@ void camera_take_agent(camera *c, track *into, seat at)
     c->lane = at.lane;
     c->statuses.count = 0;
     show_keys(&c->viewer, at);
-    if (!encoder_check(e, agent_explain_again(at, &c->reasons) &&
-                              array_reserve(&e->mem, &c->reason_acts, c->reasons.reasons.count)))
+    if (!encoder_check(e, agent_explain_again(at, &c->reasons)))
         return;
-    take_frame(c, &f, 0, true);
+    if (link_reasons(c))
+        take_frame(c, &f, 0, true);
+    unlink_reasons(c);
     if (!e->failed)
         take_why(c, at);
     track_sweep(e, into);

@@ -16,6 +16,11 @@
 #include "inspect/walk.h"
 
 typedef struct {
+    uint32_t act;
+    uint32_t next; /* of the same frame, from 1; 0 is none */
+} reason_link;
+
+typedef struct {
     viewer viewer;
     encoder *encoder;
     cast *cast;
@@ -29,7 +34,9 @@ typedef struct {
     unsigned lane;
     const char *source;
     ARRAY(uint8_t) statuses;
-    ARRAY(uint32_t) reason_acts; /* only its room is used */
+    ARRAY(reason_link) links; /* for each reason; only its room is used */
+    map first_reasons;        /* by the state of a frame: its first reason, from 1 */
+    ARRAY(uint32_t) places;   /* for each act of a frame, its reasons so far; likewise */
     explainer reasons;
     text heading;
 } camera;
