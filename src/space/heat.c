@@ -1,5 +1,6 @@
 #include "space/heat.h"
 
+#include "base/hash.h"
 #include "core/archive.h"
 #include "space/heat_cells.h"
 
@@ -14,7 +15,9 @@ typedef struct heat_map {
 } heat_map;
 
 typedef struct {
-    heat_map *of_teams;
+    heat_map *of_teams; /* only ever added to */
+    map shortcuts;      /* by shortcut_key: the first link of those that leads to such a map */
+    heat_map **beyond;  /* the first link with no shortcut yet; NULL: `of_teams` */
     ARRAY(heat_map *) by_agent; /* by agent_number, from 0 */
 } heat_maps;
 
@@ -75,13 +78,42 @@ static symbol *team_for(seat at, const heat_def *def)
     return def->shared ? body_team(at, def->team) : NULL;
 }
 
+static uint64_t shortcut_key(const symbol *name, const symbol *team)
+{
+    return hash_word(name->hash, team->hash) | 1;
+}
+
+static heat_map **beyond_shortcuts(heat_maps *all)
+{
+    return all->beyond ? all->beyond : &all->of_teams;
+}
+
+/* False when out of memory, which leaves the rest to be searched. */
+static bool add_shortcuts(world *w, heat_maps *all)
+{
+    for (heat_map **link = beyond_shortcuts(all); *link; all->beyond = link = &(*link)->next) {
+        uint64_t known_as = shortcut_key((*link)->name, (*link)->team);
+        if (!map_get(&all->shortcuts, known_as) &&
+            !map_put(w->mem, &all->shortcuts, known_as, (void *)link))
+            return false;
+    }
+    return true;
+}
+
+/* Where the search for a team's map begins. */
+static heat_map **team_maps(heat_maps *all, const symbol *name, const symbol *team)
+{
+    heat_map **link = (heat_map **)map_get(&all->shortcuts, shortcut_key(name, team));
+    return link ? link : beyond_shortcuts(all);
+}
+
 /* The link that leads to the agent's map, or that would; NULL if it has never had one of its own.
  */
 static heat_map **link_to(seat at, const heat_def *def)
 {
     heat_maps *all = service_state(at.block->world, SERVICE_HEAT);
     const symbol *team = team_for(at, def);
-    heat_map **link = team ? &all->of_teams : own_maps(all, at);
+    heat_map **link = team ? team_maps(all, def->name, team) : own_maps(all, at);
     while (link && *link && ((*link)->name != def->name || (*link)->team != team))
         link = &(*link)->next;
     return link;
@@ -109,8 +141,9 @@ static bool find_map(seat at, const heat_def *def, heat_map **found)
 static heat_map *add_map(seat at, const heat_def *def)
 {
     world *w = at.block->world;
+    heat_maps *all = service_state(w, SERVICE_HEAT);
     heat_map **link = link_to(at, def);
-    if (!link && !(link = make_own_maps(service_state(w, SERVICE_HEAT), at)))
+    if (!link && !(link = make_own_maps(all, at)))
         return NULL;
     if (!*link) {
         if (!(*link = memory_alloc(w->mem, sizeof **link)))
@@ -120,7 +153,7 @@ static heat_map *add_map(seat at, const heat_def *def)
     (*link)->next_stamp = w->now;
     (*link)->heat.shape = def->shape;
     (*link)->heat.cells.count = 0;
-    return *link;
+    return add_shortcuts(w, all) ? *link : NULL;
 }
 
 /* NULL, and a fault, on failure. */
@@ -166,6 +199,8 @@ bool heat_clear(seat at, const heat_def *def, wits_vec place, double radius)
     bool sound = find_map(at, def, &found);
     if (found)
         cells_clear(&found->heat, place, radius);
+    if (found && found->team && !found->heat.cells.count) /* the team may never be back */
+        array_free(at.block->world->mem, &found->heat.cells);
     return sound;
 }
 
@@ -324,8 +359,11 @@ static bool has_own(seat at)
 
 static void keep_maps(archive *a, void *state)
 {
-    archive_agents(a, has_own, keep_own, state);
-    keep_list(a, (seat){0}, &((heat_maps *)state)->of_teams);
+    heat_maps *all = state;
+    archive_agents(a, has_own, keep_own, all);
+    keep_list(a, (seat){0}, &all->of_teams);
+    if (a->loading && !a->failed && !add_shortcuts(a->world, all))
+        archive_no_memory(a);
 }
 
 static uint64_t hash_maps(world *w, void *state, uint64_t hash)
@@ -337,6 +375,7 @@ static void free_maps(world *w, void *state)
 {
     heat_maps *all = state;
     free_list(w, &all->of_teams);
+    map_free(w->mem, &all->shortcuts);
     array_free(w->mem, &all->by_agent);
 }
 
