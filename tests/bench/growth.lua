@@ -1,7 +1,9 @@
 -- How much more ten times the input costs, for each shape of input and each thing done with it:
 --   wits run tests/bench/growth.lua -- [SHAPE...]
--- It prints the ratios of processor time, and marks those that look quadratic.
+-- It prints the ratios of processor time. One that looks quadratic has a "*" if docs/limits.md
+-- lists it, and else a "!".
 
+local films = require "wits.cli.films"
 local wits = require "wits"
 
 local SMALL, TIMES = 1000, 10
@@ -11,6 +13,13 @@ local MOST_RATIO = 30
 
 -- Some systems count processor time in steps of 4 ms, so a shorter stage is not judged.
 local LEAST_SECONDS = 0.05
+
+local EXCEPTIONS = {
+  members = { tick = true, load = true, reload = true, close = true },
+  ranks = { load = true, reload = true, close = true },
+  lost_options = { tick = true },
+  lost_desires = { tick = true },
+}
 
 local function list(count, make)
   local made = {}
@@ -48,7 +57,7 @@ local function crowd(world, count, mind, each)
 end
 
 -- Each gives a brain of that size, or a small one and a function that fills a world, which has
--- one agent of it.
+-- one agent of it. Third may come the brains to load and reload, listed and by name.
 local shapes = {}
 
 function shapes.select(n) return brain(wits.select(list(n, never))) end
@@ -136,6 +145,16 @@ function shapes.desires(n)
   end)))
 end
 
+function shapes.lost_options(n)
+  return brain(wits.utility(list(n // 4, function(i) return { run = never(), weight = i } end)))
+end
+
+function shapes.lost_desires(n)
+  return brain(wits.desires(list(n // 4, function(i)
+    return { name = "k" .. i, when = "n == 0", priority = i, run = never() }
+  end)))
+end
+
 function shapes.tasks(n)
   local tasks = named(n, rest)
   tasks.top = list(n, function(i) return { when = "n == " .. n - i, "k" .. i } end)
@@ -211,6 +230,40 @@ function shapes.brains(n)
   end
 end
 
+function shapes.namesakes(n)
+  return brain(rest()), function(world)
+    for _ = 1, n do
+      world:spawn(brain(rest(), { name = "twin" }))
+    end
+  end
+end
+
+function shapes.new_brains(n)
+  local minds = {}
+  for i = 1, n do
+    minds[i] = brain(rest(), { name = "k" .. i })
+    minds["k" .. i] = minds[i]
+  end
+  return minds[1], function(world)
+    for i = 2, n do
+      world:spawn(minds[i])
+    end
+  end, minds
+end
+
+function shapes.teams(n)
+  local mind = brain(rest(), {
+    blackboard = { pos = wits.vec(), team = "red" },
+    heat_maps = { danger = wits.heat_map { half_life = 9, shared = true } },
+  })
+  return mind, function(world)
+    crowd(world, n, mind, function(agent, i)
+      agent.team = "k" .. i
+      agent:add_heat("danger", agent.pos, 1)
+    end)
+  end
+end
+
 function shapes.squads(n)
   local mind = brain(rest())
   return mind, function(world)
@@ -223,6 +276,25 @@ function shapes.members(n)
   return mind, function(world)
     local squad = world:squad()
     crowd(world, n, mind, function(agent) squad:add(agent) end)
+  end
+end
+
+function shapes.sharers(n)
+  local mind = brain(wits.sequence {
+    wits.check "squad.count >= 0", wits.set "squad.count = squad.count + 1", rest(),
+  })
+  return mind, function(world, first)
+    local squad = world:squad { blackboard = { count = 0 } }
+    squad:add(first)
+    crowd(world, n, mind, function(agent) squad:add(agent) end)
+  end
+end
+
+function shapes.ranks(n)
+  local mind = brain(rest())
+  return mind, function(world)
+    local squad = world:squad { rank = "n" }
+    crowd(world, n // 4, mind, function(agent) squad:add(agent) end)
   end
 end
 
@@ -250,7 +322,7 @@ function shapes.waypoints(n)
 end
 
 local STAGES =
-  { "build", "fill", "tick", "why", "inspect", "hash", "save", "load", "reload", "close" }
+  { "build", "fill", "tick", "why", "inspect", "film", "hash", "save", "load", "reload", "close" }
 
 local function measure(shape, size)
   local seconds, began = {}, 0
@@ -261,7 +333,7 @@ local function measure(shape, size)
   end
   collectgarbage()
   began = os.clock()
-  local mind, fill = shape(size)
+  local mind, fill, minds = shape(size)
   lap()
   local world = wits.world { on_error = error }
   local agent = world:spawn(mind)
@@ -277,13 +349,19 @@ local function measure(shape, size)
   lap()
   agent:inspect()
   lap()
+  do
+    local page <close> = films.begin(world, "Growth")
+    page:shoot(3)
+  end
+  lap()
   world:hash()
   lap()
   local save = world:save()
   lap()
-  assert(world:load(save))
+  assert(world:load(save, minds))
   lap()
-  assert(world:reload((shape(size))))
+  local edited = { shape(size) }
+  assert(world:reload(edited[3] or edited[1]))
   lap()
   world:close()
   lap()
@@ -319,7 +397,8 @@ for _, name in ipairs(names) do
   local cells, total = {}, 0
   for i, seconds in ipairs(large) do
     local ratio = seconds >= LEAST_SECONDS and seconds / small[i]
-    cells[i] = ratio and ("%s%.0f"):format(ratio > MOST_RATIO and "!" or "", ratio) or "-"
+    local mark = (EXCEPTIONS[name] or {})[STAGES[i]] and "*" or "!"
+    cells[i] = ratio and ("%s%.0f"):format(ratio > MOST_RATIO and mark or "", ratio) or "-"
     total = total + seconds
   end
   cells[#cells + 1] = ("%.2f"):format(total)

@@ -93,3 +93,123 @@ describe("an act with ten thousand children", function()
     assert.equal(WIDTH, bob.done)
   end)
 end)
+
+describe("a squad of several blocks", function()
+  it("wakes every member at each change, however many come in one tick", function()
+    local mind = wits.brain {
+      blackboard = { turn = 0 },
+      root = wits.priority {
+        wits.guard("squad.count == turn", wits.set "squad.count = turn + 1"), wits.wait(math.huge),
+      },
+    }
+    for _, path in ipairs { "plain", "tuned" } do
+      local world = wits.world { tick_path = path, on_error = error }
+      local squad = world:squad { blackboard = { count = -1 } }
+      for i = 0, 199 do
+        squad:add(world:spawn(mind, { turn = i ~ 1 }))
+      end
+      stage.run(world, 2)
+      squad.count = 0
+      -- They go as 1, 0, 3, 2: each odd turn waits a tick, and the next even one follows at once.
+      for tick = 1, 100 do
+        world:tick(1)
+        assert.equal(2 * tick - 1, squad.count)
+      end
+    end
+  end)
+
+  it("closes its ranks as members leave from anywhere, and others join", function()
+    local world, expected = wits.world(), {}
+    local mind = wits.brain { blackboard = { pos = wits.vec(), facing = wits.vec(1, 0) } }
+    local squad = world:squad()
+    for i = 1, 600 do
+      expected[#expected + 1] = world:spawn(mind)
+      squad:add(expected[#expected])
+      if i % 3 == 0 then
+        squad:dismiss(table.remove(expected, i * i % 401 % #expected + 1))
+      end
+    end
+    assert.same(expected, squad:members())
+    for i, member in ipairs(expected) do
+      assert.equal(wits.vec(1 - i, 0), squad:place(member))
+    end
+  end)
+end)
+
+describe("an agent with many named cooldowns", function()
+  it("keeps each apart, also through a save", function()
+    local world, children = wits.world { on_error = error }, {}
+    for i = 1, 40 do
+      local count = wits.set(("n%d = n%d + 1"):format(i, i))
+      children[i] = wits.succeed(wits.cooldown(i, count, { name = "c" .. i }))
+    end
+    local keys = {}
+    for i = 1, 40 do
+      keys["n" .. i] = 0
+    end
+    world:spawn(wits.brain { blackboard = keys, root = wits.sequence(children), restart = true })
+    for _ = 1, 60 do
+      world:tick(1)
+      assert(world:load(world:save()))
+    end
+    for i = 1, 40 do
+      assert.equal(1 + 59 // i, world:agents()[1]["n" .. i])
+    end
+  end)
+end)
+
+describe("a world with many teams", function()
+  it("gives each its own heat, also after a load and a clearing", function()
+    local world = wits.world()
+    world:spawn(wits.brain { blackboard = { pos = wits.vec(), team = "" },
+      heat_maps = { danger = wits.heat_map { half_life = 9, shared = true } } })
+    local function member_of(team)
+      local agent = world:agents()[1]
+      agent.team = "team " .. team
+      return agent
+    end
+    for team = 1, 100 do
+      member_of(team):add_heat("danger", wits.vec(), team)
+      if team == 50 then
+        assert(world:load(world:save()))
+        member_of(7):clear_heat "danger"
+        member_of(7):add_heat("danger", wits.vec(), 7)
+      end
+    end
+    for team = 1, 101 do
+      assert.equal(team % 101, member_of(team):heat "danger")
+    end
+  end)
+end)
+
+describe("a load that is given many brains", function()
+  local function mind(name, seconds)
+    return wits.brain { name = name, root = wits.wait(seconds) }
+  end
+
+  it("matches namesakes that come in another order, and are given by name", function()
+    local world, minds, given = wits.world(), {}, {}
+    for i = 1, 60 do
+      minds[i] = mind("kind " .. i % 3, i)
+      given["key " .. i * 7 % 61] = minds[i]
+      world:spawn(minds[i])
+    end
+    local other = wits.world()
+    assert(other:load(world:save(), given))
+    for i, agent in ipairs(other:agents()) do
+      assert.equal(minds[i], agent:brain())
+    end
+  end)
+
+  it("hands edited namesakes out in the order of their keys", function()
+    local world, given = wits.world(), {}
+    for i = 1, 20 do
+      world:spawn(mind("twin", i))
+      given[("%02d"):format(i)] = mind("twin", 100 + i)
+    end
+    assert(world:load(world:save(), given))
+    for i, agent in ipairs(world:agents()) do
+      assert.equal(given[("%02d"):format(i)], agent:brain())
+    end
+  end)
+end)
