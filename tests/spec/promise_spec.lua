@@ -1,6 +1,6 @@
 -- Programs written against a release keep working: fixtures/promised.txt lists what they may use.
 -- A line there is an owner, a colon, and its parts. A released part is never changed or removed.
-local surface = require "support.surface"
+local surface = require "tests.spec.support.surface"
 
 local PROMISED = surface.ROOT .. "tests/spec/fixtures/promised.txt"
 

@@ -1,7 +1,7 @@
 -- The library, its annotations and the Lua reference name the same things.
 local kit = require "wits.kit"
 local lfs = require "lfs"
-local surface = require "support.surface"
+local surface = require "tests.spec.support.surface"
 local wits = require "wits"
 
 local function add(types, class, name)
