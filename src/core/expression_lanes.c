@@ -147,7 +147,7 @@ static bool truths(const batch *b, const term *t, lanes set, lanes *out)
     lanes more = 0;
     switch (t->uniform ? TERM_CONSTANT : t->op) {
     case TERM_KEY:
-        if (!t->key->wide || t->key->type == WITS_AGENT)
+        if (!t->key->wide || t->key->type == WITS_AGENT || t->key->age_of)
             break;
         const column *values = column_in(b->frame->block->state, t->key);
         *out = set & (t->key->type == WITS_BOOLEAN ? values->truth : values->present);
