@@ -178,7 +178,7 @@ CLEANFILES += amalgamation/wits.c amalgamation/wits.h
 
 # ---- Suites see the engine's insides; hosts and benchmarks see only the public API ----
 
-unit_libraries = libengine.la $(visible_lua) $(CHECK_LIBS)
+unit_libraries = libengine.la $(visible_lua) $(CHECK_LIBS) $(THREAD_LIBS)
 serve_libraries = libserve.la $(unit_libraries)
 public_libraries = libwits.la $(visible_lua) $(LIBM) $(THREAD_LIBS)
 

@@ -75,6 +75,7 @@ stage_windows() {
     local dll=$build_root/windows/.libs/libwits-0.dll
     need toolchain mingw wine
     need_lua_source
+    mkdir -p "$build_root/tools/wine"
     built windows all || return 0
     check "the DLL exports the public API and no more" \
         dll_exports_exactly "$(exported_names src/include)" "$dll"

@@ -7,7 +7,7 @@
 #include <stddef.h>
 #include <stdint.h>
 
-/* <errno.h>, <intrin.h>, <inttypes.h>, <locale.h>, <sys/stat.h> */
+/* <errno.h>, <intrin.h>, <inttypes.h>, <io.h>, <locale.h>, <sys/stat.h> */
 #define errno (*_errno())
 #define ERANGE 34
 #define PRId32 "d"
@@ -23,7 +23,7 @@
 struct stat {
     unsigned short st_mode;
 };
-int *_errno(void), _configthreadlocale(int), stat(const char *, struct stat *);
+int *_errno(void), _commit(int), _configthreadlocale(int), stat(const char *, struct stat *);
 long _InterlockedExchange(volatile long *, long);
 char *setlocale(int, const char *);
 
@@ -47,7 +47,7 @@ float fabsf(float), fmaxf(float, float), fminf(float, float), sqrtf(float);
 typedef struct _iobuf FILE;
 FILE *fopen(const char *, const char *);
 size_t fread(void *, size_t, size_t, FILE *), fwrite(const void *, size_t, size_t, FILE *);
-int fclose(FILE *), feof(FILE *), ferror(FILE *), fflush(FILE *);
+int fclose(FILE *), feof(FILE *), ferror(FILE *), fflush(FILE *), _fileno(FILE *);
 int snprintf(char *, size_t, const char *, ...), vsnprintf(char *, size_t, const char *, va_list);
 
 /* <stdlib.h>, which takes the names min and max */
