@@ -9,7 +9,9 @@
 
 /* <errno.h>, <intrin.h>, <inttypes.h>, <io.h>, <locale.h>, <sys/stat.h> */
 #define errno (*_errno())
+#define EINVAL 22
 #define ERANGE 34
+#define ENOTSUP 129
 #define PRId32 "d"
 #define PRIu32 "u"
 #define PRIx32 "x"
@@ -26,6 +28,10 @@ struct stat {
 int *_errno(void), _commit(int), _configthreadlocale(int), stat(const char *, struct stat *);
 long _InterlockedExchange(volatile long *, long);
 char *setlocale(int, const char *);
+
+/* <ctype.h> */
+int isalnum(int), isalpha(int), iscntrl(int), isdigit(int), isgraph(int), islower(int);
+int ispunct(int), isspace(int), isupper(int), isxdigit(int), tolower(int), toupper(int);
 
 /* <math.h>, which has no M_PI */
 #define INFINITY __builtin_inff()
