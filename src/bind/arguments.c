@@ -61,11 +61,12 @@ void raise_no_memory(lua_State *L)
 
 void need_stack(lua_State *L, int slots)
 {
-    enum { DEEP = 1000 }; /* fewer calls, of at most 255 registers, are far from Lua's limit */
+    /* Lua's limit is a million slots. Fewer calls, of at most 255 registers, fill under half. */
+    enum { DEEP = 1000, HALF_THE_LIMIT = 500000 };
     lua_Debug call;
     if (lua_checkstack(L, slots))
         return;
-    if (slots < LUAI_MAXSTACK / 2 - lua_gettop(L) && !lua_getstack(L, DEEP, &call))
+    if (slots < HALF_THE_LIMIT - lua_gettop(L) && !lua_getstack(L, DEEP, &call))
         raise_no_memory(L);
     luaL_checkstack(L, slots, NULL);
 }
