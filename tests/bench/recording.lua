@@ -44,7 +44,7 @@ for _, word in ipairs(#arg > 0 and arg or { 5, 50, 500 }) do
   end
   local stream <close> = assert(io.open(file, "rb"))
   local added = (seconds[2] / seconds[1] - 1) * 100
-  print(("colony of %4d, recorded: %+.0f%%, %.0f bytes a dwarf and tick  target %d: %s")
+  print(("colony of %4d, recorded: %+.1f%%, %.0f bytes a dwarf and tick  target %d: %s")
     :format(dwarves, added, stream:seek "end" / ticks / dwarves, MOST_ADDED,
       added <= MOST_ADDED and "met" or "MISSED"))
 end
