@@ -26,6 +26,15 @@ function terminal.quote(word)
   return word:find "^[%w_./=+:,@-]+$" and word or "'" .. word:gsub("'", [['\'']]) .. "'"
 end
 
+local ENTITIES = { ["&"] = "&amp;", ["<"] = "&lt;", [">"] = "&gt;" }
+
+---Text as it stands between the tags of HTML or SVG.
+---@param text string
+---@return string
+function terminal.markup(text)
+  return (text:gsub("[&<>]", ENTITIES))
+end
+
 ---@param text string
 function terminal.print(text)
   print(terminal.safe(text))

@@ -5,6 +5,7 @@ local formats = require "wits.cli.graph.formats"
 local labels = require "wits.cli.graph.labels"
 local native = require "wits.native"
 local options = require "wits.options"
+local terminal = require "wits.cli.terminal"
 local wits = require "wits"
 
 local SAMPLES = 200
@@ -60,8 +61,6 @@ local function sample(spec)
   return scores
 end
 
-local ENTITIES = { ["&"] = "&amp;", ["<"] = "&lt;", [">"] = "&gt;" }
-
 ---@param x number
 ---@param y number
 ---@param attributes string
@@ -69,7 +68,7 @@ local ENTITIES = { ["&"] = "&amp;", ["<"] = "&lt;", [">"] = "&gt;" }
 ---@return string
 local function text(x, y, attributes, words)
   return ('<text x="%g" y="%g" %s>%s</text>'):format(x, y, attributes,
-    (formats.plain(words, CHARACTERS):gsub("[&<>]", ENTITIES)))
+    terminal.markup(formats.plain(words, CHARACTERS)))
 end
 
 ---@param curve wits.graph.Curve

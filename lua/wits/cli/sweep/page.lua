@@ -31,12 +31,10 @@ svg { max-width: 100%; height: auto; overflow: visible; font-size: 12px; fill: v
 .mark { fill: currentColor; stroke: currentColor; stroke-width: 1.5 }
 polyline { fill: none; stroke: currentColor; stroke-width: 2 }]]
 
-local ENTITIES = { ["&"] = "&amp;", ["<"] = "&lt;", [">"] = "&gt;" }
-
 ---@param text string
 ---@return string
 local function escape(text)
-  return (terminal.safe(text):gsub("[&<>]", ENTITIES))
+  return terminal.markup(terminal.safe(text))
 end
 
 ---@param x number
