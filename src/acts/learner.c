@@ -47,7 +47,7 @@ static bool observe(frame *f, const node *n, unsigned lane, symbol **state)
             return false;
     }
     *state = symbol_make(&w->shared->symbols, name.bytes, name.length);
-    return *state || fault_no_memory(&w->fault) || act_fail(f, n, lane);
+    return *state || act_no_memory(f, n, lane);
 }
 
 /* With `next` NULL, the step has ended the episode. */

@@ -167,8 +167,7 @@ static void begin_search(world *w, inquiry *of)
 /* One turn of a search. Only its middle part may run on a thread. */
 typedef struct {
     inquiry *of;
-    uint64_t slice, work;
-    strips_status status;
+    uint64_t slice, work_before;
     text answer; /* if the search has found a plan */
 } turn;
 
@@ -191,12 +190,9 @@ static void take_turn(void *turns, uint32_t item, uint32_t thread)
     if (of->lost_work)
         strips_step(of->search, of->lost_work);
     of->lost_work = 0;
-    uint64_t work_before = strips_outcome(of->search)->work;
+    taken->work_before = strips_outcome(of->search)->work;
     strips_step(of->search, taken->slice);
-    const strips_result *result = strips_outcome(of->search);
-    taken->work = LEAST_WORK + result->work - work_before;
-    taken->status = result->status;
-    if (taken->status == STRIPS_FOUND)
+    if (strips_outcome(of->search)->status == STRIPS_FOUND)
         puzzle_answer(&of->basis->puzzle, of->search, of->costs, &taken->answer);
 }
 
@@ -209,13 +205,15 @@ static uint64_t close_turn(world *w, turn *taken)
     }
     if (!of->search)
         return 0;
-    if (taken->status == STRIPS_SEARCHING)
-        return taken->work;
-    if (taken->status == STRIPS_OUT_OF_MEMORY)
+    const strips_result *result = strips_outcome(of->search);
+    uint64_t work = LEAST_WORK + result->work - taken->work_before;
+    if (result->status == STRIPS_SEARCHING)
+        return work;
+    if (result->status == STRIPS_OUT_OF_MEMORY)
         return 0;
-    if (taken->status != STRIPS_FOUND) /* explaining that works on the shared grounding */
+    if (result->status != STRIPS_FOUND) /* explaining that works on the shared grounding */
         puzzle_answer(&of->basis->puzzle, of->search, of->costs, &taken->answer);
-    return keep_answer(w, of, &taken->answer) ? taken->work : 0;
+    return keep_answer(w, of, &taken->answer) ? work : 0;
 }
 
 static void account(world *w, inquiry *of, uint64_t work)
